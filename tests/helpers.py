@@ -9,10 +9,13 @@ from engine.data.settings import Settings
 from engine.data.table import Column, Table, text_cells
 from engine.id3.rules import Rules
 from engine.project import commands
+from engine.project.file import open_project, write_project
 from engine.project.work import begin
+from engine.project.writing import write_file
 from engine.resources import SAMPLES
 
 ROOT = Path(__file__).resolve().parent.parent
+VERSION_1 = ROOT / "tests" / "projects" / "version_1"
 MARKUP = [
     ["<b>age</b>", "R&D", "class"],
     ["<18", "x", "a&b"],
@@ -67,3 +70,19 @@ def random_rows(random, most_rows=60):
         columns.append([f"c{index}", *("" if random.random() < gaps else random.choice(values) for _ in range(count))])
     columns.append(["class", *(f"k{random.randrange(classes)}" for _ in range(count))])
     return [list(row) for row in zip(*columns, strict=True)]
+
+
+def reopened(history, folder):
+    write_file(folder / "work.treestep", lambda sink: write_project(history, sink))
+    return open_project(folder / "work.treestep")
+
+
+def works_in(history):
+    """Every state that undo and redo can reach, oldest first."""
+    while history.past:
+        history = history.undone()
+    found = [history.now]
+    while history.future:
+        history = history.redone()
+        found.append(history.now)
+    return found

@@ -19,13 +19,13 @@ from engine.id3.naming import asked_at
 from engine.id3.scores import Criterion
 from engine.judge.prune import Method
 from engine.project import commands, file
-from engine.project.file import open_project, write_project
+from engine.project.file import open_project
 from engine.project.history import History
 from engine.project.work import revise
 from engine.project.writing import write_file
-from tests.helpers import ROOT, finished, random_rows, work_on
+from tests.helpers import ROOT, VERSION_1, finished, random_rows, reopened, work_on, works_in
 
-VERSION_1 = ROOT / "tests" / "output" / "version-1.treestep"
+GINI = VERSION_1 / "gini.treestep"
 
 
 def random_move(work, random):
@@ -39,18 +39,7 @@ def random_move(work, random):
 
 
 def states(history):
-    """Every tree that undo and redo can reach, oldest first."""
-    while history.past:
-        history = history.undone()
-    found = [history.now]
-    while history.future:
-        found.append((history := history.redone()).now)
-    return [(as_json(work), work.tree.steps.tolist()) for work in found]
-
-
-def reopened(history, folder):
-    write_file(folder / "work.treestep", lambda sink: write_project(history, sink))
-    return open_project(folder / "work.treestep")
+    return [(as_json(work), work.tree.steps.tolist()) for work in works_in(history)]
 
 
 def test_undo_is_exact_and_saving_keeps_the_tree_and_its_history(tmp_path):
@@ -89,7 +78,7 @@ def test_an_edit_keeps_the_forced_splits_that_still_apply():
 
 
 def test_version_1_opens_whole():
-    history = open_project(VERSION_1)
+    history = open_project(GINI)
     work, tree = history.now, history.now.tree
     assert [asked_at(tree, node) for node in tree.steps] == ["Age ≤ 33", "Age ≤ 20", "Platform"]
     assert (tree.nodes["forced"][0], tree.counts[0].tolist(), work.rules.criterion) == (True, [3, 3, 1], Criterion.GINI)
@@ -113,7 +102,7 @@ def test_a_table_with_no_tree_yet_is_saved_too(tmp_path):
 
 
 def altered(folder, change):
-    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(folder / "altered.treestep", "w") as new:
+    with zipfile.ZipFile(GINI) as old, zipfile.ZipFile(folder / "altered.treestep", "w") as new:
         project = json.loads(old.read("project.json"))
         change(project)
         for name in old.namelist():
@@ -130,14 +119,14 @@ def test_a_tree_that_does_not_fit_its_table_is_refused(field, tmp_path):
 def test_newer_cut_off_and_oversized_files_get_a_clear_message(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="newer TreeStep"):
         open_project(altered(tmp_path, lambda project: project.update(version=2)))
-    whole = VERSION_1.read_bytes()
+    whole = GINI.read_bytes()
     for data in (b"", whole[:-40], whole[:300] + bytes(50) + whole[350:]):
         (tmp_path / "bad.treestep").write_bytes(data)
         with pytest.raises(InputError, match="damaged"):
             open_project(tmp_path / "bad.treestep")
     monkeypatch.setattr(file, "MAX_FILE_BYTES", 1_000)
     with pytest.raises(InputError, match="limit"):
-        open_project(VERSION_1)
+        open_project(GINI)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs resource limits")
@@ -145,7 +134,7 @@ def test_newer_cut_off_and_oversized_files_get_a_clear_message(tmp_path, monkeyp
 def test_a_save_that_is_killed_or_runs_out_of_room_leaves_the_earlier_file(disposition, status, tmp_path):
     """Past its file size limit a process is killed mid-write or, if it ignores the signal, gets an error."""
     path = tmp_path / "work.treestep"
-    write_file(path, VERSION_1.read_bytes())
+    write_file(path, GINI.read_bytes())
     script = f"""
 import resource, signal, sys, main
 sys.dont_write_bytecode = True
@@ -156,7 +145,7 @@ sys.exit(main.main(["--sample", "penguins", "--export", sys.argv[1]]))
 """
     done = subprocess.run([sys.executable, "-c", script, path], cwd=ROOT, capture_output=True)
     assert done.returncode == (-signal.SIGXFSZ if status == "killed" else status)
-    assert path.read_bytes() == VERSION_1.read_bytes()
+    assert path.read_bytes() == GINI.read_bytes()
     assert [part.stat().st_size for part in tmp_path.glob(".*.part")] == [1000] * (status == "killed")
 
 

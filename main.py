@@ -6,6 +6,10 @@ import io
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.export.formats import Painter
 
 
 def tune_collector() -> None:
@@ -13,6 +17,16 @@ def tune_collector() -> None:
     gc.set_threshold(100_000)
     # Nor is there any point in a last collection, which takes longer than growing most trees.
     atexit.register(gc.freeze)
+
+
+def start_painter() -> "Painter":
+    from gui.desktop.system import check_qt
+
+    check_qt()
+    from gui.picture.exports import pictures, start_painting
+
+    start_painting()
+    return pictures
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -32,13 +46,13 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         options = parse(arguments)
         if options.add_to_menu:
-            from gui.desktop.menu_entry import add_to_menu
+            from engine.command.menu_entry import add_to_menu
 
             print(add_to_menu())
         elif options.export:
-            from gui.headless import export
+            from engine.command.run import export
 
-            export(options)
+            export(options, start_painter)
         else:
             from gui.desktop.system import check_display
 
@@ -46,7 +60,7 @@ def main(arguments: list[str] | None = None) -> int:
             # PySide reads the source of every module that is imported after it, so the large ones go first.
             import engine.command.recipe
             import engine.drawing.graph  # noqa: F401
-            from gui.app import run
+            from gui.shell.app import run
 
             return run(options)
     except InputError as error:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Lock
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,6 +28,20 @@ class Monitor:
     cancelled: bool = False
     start: float = 0.0
     span: float = 1.0
+    committed: bool = False
+    _lock: Lock = field(default_factory=Lock)
+
+    def cancel(self) -> bool:
+        """False if it is too late."""
+        with self._lock:
+            self.cancelled = not self.committed
+            return self.cancelled
+
+    def commit(self) -> None:
+        """The last chance to stop: what comes next cannot be taken back."""
+        with self._lock:
+            self.report()
+            self.committed = True
 
     def report(self, share: float | None = None) -> None:
         if self.cancelled:

@@ -5,6 +5,9 @@ import threading
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+import gui  # noqa: F401  It must come before PySide.
+
+# isort: split
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 

@@ -1,15 +1,19 @@
 """A person at the real window: they click and type, and answer dialogs from a script."""
 
+import threading
 import time
+from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.project.history import History
-from gui.dialogs import Dialogs
-from gui.document import Document
-from gui.window import Window
+from gui.shell.actions import Submenu
+from gui.shell.window import Window
+from gui.state.document import Document
+from gui.state.jobs import Purpose
+from gui.widgets.dialogs import Dialogs
 from tests.helpers import work_on
 
 LEFT = Qt.MouseButton.LeftButton
@@ -68,10 +72,14 @@ class Driver:
         QTest.mouseClick(widget, LEFT, pos=where or QPoint(min(10, widget.width() // 2), widget.height() // 2))
         self.settle()
 
+    def action(self, name):
+        menus = self.window.menus
+        return menus.actions[next(action.id for action in menus.declared if action.name == name)]
+
     def press(self, *names):
         """Toolbar buttons, or else menu items."""
         for name in names:
-            action = self.window.menus.actions[name]
+            action = self.action(name)
             assert action.isEnabled(), name
             button = self.window.menus.toolbar.widgetForAction(action)
             self.click(button) if button and button.isVisible() else action.trigger()
@@ -105,7 +113,9 @@ class Driver:
         self.press("Open")
 
     def sample(self, title):
-        next(action for action in self.window.menus.submenus["Samples"].actions() if action.text() == title).trigger()
+        next(
+            action for action in self.window.menus.submenus[Submenu.SAMPLES].actions() if action.text() == title
+        ).trigger()
         self.settle()
 
     def target(self, name):
@@ -143,6 +153,30 @@ class Driver:
         self.click(dialog.save_button)
         self.window.activateWindow()
         return self.folder / name
+
+    def data_tab(self, name):
+        self.press("Data")
+        page = self.workspace.view("Data")
+        page.setCurrentWidget(tab := getattr(page, name))
+        self.settle()
+        return tab
+
+    def type_keys(self, text):
+        """As fast as a machine: nothing that is queued gets a turn between the keys."""
+        for character in text:
+            key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(character, character)
+            QTest.keyClick(QApplication.focusWidget(), key)
+
+    @contextmanager
+    def held_up(self):
+        """Whatever is asked for meanwhile waits its turn, as it does behind a large tree."""
+        released = threading.Event()
+        self.document.run(Purpose.ANSWER, "Long work", lambda: released.wait(60), lambda _: None)
+        try:
+            yield
+        finally:
+            released.set()
+        self.settle()
 
     def titles(self):
         """What the cards on the canvas are headed."""

@@ -1,18 +1,20 @@
 """Tables and trees for tests."""
 
 import csv
+import runpy
 from pathlib import Path
 
 import pytest
 
 from engine.data.settings import Settings
 from engine.data.table import Column, Table, text_cells
+from engine.export.as_python import as_python
 from engine.id3.rules import Rules
 from engine.project import commands
-from engine.project.file import open_project, write_project
 from engine.project.work import begin
-from engine.project.writing import write_file
 from engine.resources import SAMPLES
+from engine.storage.file import open_project, write_project
+from engine.storage.writing import write_file
 
 ROOT = Path(__file__).resolve().parent.parent
 VERSION_1 = ROOT / "tests" / "projects" / "version_1"
@@ -86,3 +88,12 @@ def works_in(history):
         history = history.redone()
         found.append(history.now)
     return found
+
+
+def cells_of(table):
+    return [[column.text(row) for column in table.columns] for row in range(len(table))]
+
+
+def exported_function(work, folder):
+    (folder / "tree.py").write_text(as_python(work.tree, work.settings.conventions), "utf-8")
+    return runpy.run_path(str(folder / "tree.py"))["predict"]

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
-from engine.data.interpret import read_value
+from engine.data.schema import Schema
 from engine.data.settings import Settings
 from engine.data.table import ReadOptions, Table
+from engine.data.typed import read_typed
 from engine.errors import InputError
 from engine.id3.candidates import best_question
 from engine.id3.grow import grow
@@ -20,8 +21,10 @@ from engine.id3.tree import Question, Tree
 from engine.judge.prune import VALIDATION_SHARE, Method
 from engine.progress import part
 from engine.project import commands
+from engine.project.changes import Change
 from engine.project.history import History
 from engine.project.work import begin, revise
+from engine.reading.companion import read_companion
 from engine.reading.files import read_table
 from engine.resources import SAMPLES
 from engine.wording import listed, quoted
@@ -41,7 +44,7 @@ def pruning(options: Namespace) -> Method | None:
 def opened(options: Namespace) -> History:
     """The table or project with the options' settings, before any growing."""
     if is_project(options.file):
-        from engine.project.file import open_project
+        from engine.storage.file import open_project
 
         history = open_project(options.file)
         work = history.now
@@ -54,7 +57,7 @@ def opened(options: Namespace) -> History:
             return replace(history, now=replace(work, schema=replace(work.schema, settings=settings)))
         work = replace(work, test_table=None) if options.test_share else work
         said = "The options change the project's settings, so its tree was grown again."
-        return history.then(revise(work, said, settings=settings, rules=rules), "Change settings")
+        return history.then(revise(work, said, settings=settings, rules=rules), Change.SETTINGS)
     with part(0, 0.6):
         table = _table(options)
     with part(0.6, 1):
@@ -64,20 +67,22 @@ def opened(options: Namespace) -> History:
 def grown(options: Namespace, history: History) -> History:
     """A project keeps the tree that was saved, and a window starts at the root, unless asked."""
     if options.test:
-        history = history.then(commands.test_on(history.now, read_table(options.test)), "Load test file")
+        history = history.then(
+            commands.test_on(history.now, read_companion(options.test, history.now.schema)), Change.TEST_FILE
+        )
     thresholds = {_node(node): value for node, value in options.threshold}
     for node, name in sorted(((_node(node), name) for node, name in options.force), key=lambda pair: pair[0]):
         work = history.now
         tree = _grown_up_to(work.grown, node)
-        question = _question(tree, node, work.table.named(name), thresholds.pop(node, None))
-        history = history.then(commands.force(work.with_tree(tree, ""), tree.key(node), question), "Force")
+        question = _question(work.schema, tree, node, work.table.named(name), thresholds.pop(node, None))
+        history = history.then(commands.force(work.with_tree(tree, ""), tree.key(node), question), Change.FORCE)
     if thresholds:
         raise InputError(f"--threshold {min(thresholds)} needs a --force at the same node.")
     method = pruning(options)
     from_table = not is_project(options.file) and bool(options.export or method)
     if options.finish or from_table or (options.force and options.export):
-        history = history.then(commands.finish(history.now), "Finish")
-    return history.then(commands.prune(history.now, method), "Prune") if method else history
+        history = history.then(commands.finish(history.now), Change.FINISH)
+    return history.then(commands.prune(history.now, method), Change.PRUNE) if method else history
 
 
 def _table(options: Namespace) -> Table:
@@ -145,7 +150,7 @@ def _grown_up_to(tree: Tree, node: int) -> Tree:
     return tree
 
 
-def _question(tree: Tree, node: int, name: str, threshold: str | None) -> Question:
+def _question(schema: Schema, tree: Tree, node: int, name: str, threshold: str | None) -> Question:
     if name == tree.dataset.target.name:
         raise InputError(f"Cannot force {quoted(name)}: it is the column to predict.")
     if name not in tree.dataset.index_of:
@@ -155,7 +160,7 @@ def _question(tree: Tree, node: int, name: str, threshold: str | None) -> Questi
     if threshold is None:
         return best_question(tree, node, index)
     if attribute.numeric:
-        return Question(index, read_value(attribute, threshold))
+        return Question(index, read_typed(threshold, attribute, schema), chosen=True)
     if not tree.rules.yes_no or threshold not in attribute.labels:
         raise InputError(f"{quoted(name)} is categorical: --threshold takes one of its values, with --yes-no.")
-    return Question(index, attribute.labels.index(threshold))
+    return Question(index, attribute.labels.index(threshold), chosen=True)

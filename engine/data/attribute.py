@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -39,6 +39,8 @@ class Attribute:
     # The numbers that the categories were made from and, if they are bins, where they were cut.
     source: "Attribute | None" = None
     edges: tuple[float, ...] | None = None
+    # Whether a cell that is no number or date counts as missing, here and in other files.
+    lenient: bool = False
 
     @property
     def numeric(self) -> bool:
@@ -63,6 +65,10 @@ class Attribute:
     def has_times(self) -> bool:
         return self.kind == Kind.DATE and bool((self.values % SECONDS_A_DAY > 0).any())
 
+    def to_its_precision(self, values: Array) -> Array:
+        """Other values for this column. Where it holds plain days, its thresholds are days, and times are dropped."""
+        return values - values % SECONDS_A_DAY if self.kind == Kind.DATE and not self.has_times else values
+
     def show(self, value: float) -> str:
         """A value as the user reads it."""
         if not self.numeric:
@@ -73,20 +79,6 @@ class Attribute:
             return number(value)
         moment = _EPOCH + timedelta(seconds=value)
         return moment.isoformat(" ").removesuffix(":00") if self.has_times else moment.date().isoformat()
-
-    def show_threshold(self, threshold: float, margin: float) -> str:
-        """A long threshold is rounded as far as it can be while it moves less than `margin`."""
-        return _rounded(threshold, margin) if self.kind == Kind.NUMERIC else self.show(threshold)
-
-
-@lru_cache(maxsize=30_000)
-def _rounded(threshold: float, margin: float) -> str:
-    if float(f"{threshold:.5g}") != threshold:
-        for digits in range(max(4, len(f"{abs(threshold):.0f}") + 1), 17):
-            rounded = float(f"{threshold:.{digits}g}")
-            if abs(rounded - threshold) < 0.999 * margin:
-                return number(rounded)
-    return number(threshold)
 
 
 def tidy(values: Array, scale: Array) -> Array:

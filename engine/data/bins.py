@@ -30,15 +30,13 @@ def binned(attribute: Attribute, binning: Binning, rows: Array) -> Attribute:
     values = np.sort(attribute.values[rows])
     values = values[: np.searchsorted(values, np.nan)]
     edges = _edges(values, binning) if len(values) and values[0] < values[-1] else np.empty(0)
-    above = np.searchsorted(values, edges, "right")
-    margins = np.minimum(edges - values[above - 1], values[above] - edges)
-    if len(edges) > 1:
-        margins = np.minimum(margins, np.diff(edges).min() / 4)
-    shown = [attribute.show_threshold(*pair) for pair in zip(edges.tolist(), margins.tolist(), strict=True)]
+    cuts = tuple(edges.tolist())
+    if attribute.kind == Kind.NUMERIC:
+        cuts = tuple(map(_rounded, cuts, _room_around(edges, values).tolist()))
+    shown = [attribute.show(cut) for cut in cuts]
     labels: tuple[str, ...] = ("any value",)
     if shown:
         labels = (f"≤ {shown[0]}", *(f"({a}, {b}]" for a, b in pairwise(shown)), f"> {shown[-1]}")
-    cuts = tuple(edges.tolist())
     codes = bin_codes(attribute.values, cuts)
     return Attribute(attribute.name, Kind.CATEGORICAL, codes, labels, source=attribute, edges=cuts)
 
@@ -64,3 +62,20 @@ def _edges(ordered: Array, binning: Binning) -> Array:
     before = (after - 1).clip(min=0)
     nearest = np.unique(gaps[np.where(wanted - gaps[before] <= gaps[after] - wanted, before, after)])
     return midpoint(ordered[nearest - 1], ordered[nearest])
+
+
+def _room_around(edges: Array, ordered: Array) -> Array:
+    """How far each edge can move and still part the same values."""
+    above = np.searchsorted(ordered, edges, "right")
+    room = np.minimum(edges - ordered[above - 1], ordered[above] - edges)
+    return np.minimum(room, np.diff(edges).min() / 4) if len(edges) > 1 else room
+
+
+def _rounded(edge: float, room: float) -> float:
+    """A long edge with fewer digits, but four at least, if there is room to move it."""
+    if float(f"{edge:.5g}") != edge:
+        for digits in range(max(4, len(f"{abs(edge):.0f}") + 1), 17):
+            rounded = float(f"{edge:.{digits}g}")
+            if abs(rounded - edge) < 0.999 * room:
+                return rounded
+    return edge

@@ -20,6 +20,7 @@ SHORT_WORDS = frozenset({"no", "si", "sí", "sì", "ja", "da", "да", "ne", "ok
 _LETTER_PAIRS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
 # Three letters in a row make a word, unless they only come in pairs, as in the genotype AaBb.
 WORD = r"(?!(?:(.)\1+(?!\1))+$).*[^\W\d_]{3}"
+WHOLE_ENDING = r"\.00?$"
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 _DIGITS = re.compile(r"(\d{1,300})")
 
@@ -35,6 +36,11 @@ def is_letter_pair(texts: Iterable[str]) -> bool:
     return {text.casefold() for text in texts} in _LETTER_PAIRS
 
 
+def number_key(text: str) -> str:
+    """Numbers that are categories go by their spelling, so 1.1 is not 1.10; but 7.0 is 7."""
+    return re.sub(WHOLE_ENDING, "", text)
+
+
 def natural_key(text: str) -> tuple[Any, ...]:
     """2 before 10, and apple before Banana."""
     if _NUMBER.fullmatch(text):
@@ -43,13 +49,29 @@ def natural_key(text: str) -> tuple[Any, ...]:
     return [float(part) if index % 2 else part for index, part in enumerate(parts)], text
 
 
-def key_categories(texts: pa.Array) -> tuple[tuple[str, ...], Array, str]:
-    """As `merge_spellings`, for more than `MANY_VALUES` texts: in plain order, and none merged."""
+def key_categories(
+    texts: pa.Array, count_rows: Callable[[], Array], *, exact: bool
+) -> tuple[tuple[str, ...], Array, str]:
+    """As `merge_spellings`, for more than `MANY_VALUES` texts, which are put in plain order."""
+    note = ""
+    if not exact and (alike := _may_be_merged(texts)).any():
+        labels, codes, note = merge_spellings(texts.filter(alike).to_pylist(), lambda: count_rows()[alike], exact=False)
+        texts = pc.replace_with_mask(texts, alike, pa.array(labels, pa.string()).take(codes))
     codes = pc.rank(texts, tiebreaker="dense").to_numpy().astype(np.intp) - 1
     report()
     example = np.empty(codes.max() + 1, np.intp)
     example[codes] = np.arange(len(codes))
-    return tuple(texts.take(example).to_numpy(zero_copy_only=False)), codes, ""
+    return tuple(texts.take(example).to_numpy(zero_copy_only=False)), codes, note
+
+
+def _may_be_merged(texts: pa.Array) -> Array:
+    """The texts that are the same as another but for letter case or a final full stop."""
+    folded = pc.ascii_lower(texts)
+    accented = pc.invert(pc.string_is_ascii(texts))
+    others = [unicodedata.normalize("NFKC", text).casefold() for text in texts.filter(accented).to_pylist()]
+    folded = pc.replace_with_mask(folded, accented, pa.array(others, pa.string()))
+    codes = pc.ascii_rtrim(folded, ".").dictionary_encode().indices.to_numpy()
+    return np.bincount(codes)[codes] > 1
 
 
 def merge_spellings(

@@ -50,6 +50,23 @@ class Dataset:
     def class_counts(self, rows: Array) -> Array:
         return np.bincount(self.target.values[rows], minlength=len(self.classes))
 
+    def has_same_values(self, other: "Dataset") -> bool:
+        """Whether a tree of one is a tree of the other: only the columns' names may differ."""
+        ours, theirs = (*self.attributes, self.target), (*other.attributes, other.target)
+        return (
+            len(ours) == len(theirs)
+            and np.array_equal(self.rows, other.rows)
+            and np.array_equal(self.validation_rows, other.validation_rows)
+            and all((a.kind, a.labels) == (b.kind, b.labels) for a, b in zip(ours, theirs, strict=True))
+            and all(self._same_cells(a, b) for a, b in zip(ours, theirs, strict=True))
+        )
+
+    def _same_cells(self, ours: Attribute, theirs: Attribute) -> bool:
+        if ours.values is theirs.values:
+            return True
+        parts = self.rows, self.validation_rows
+        return all(np.array_equal(ours.values[rows], theirs.values[rows], equal_nan=True) for rows in parts)
+
     def trained_on(self, rows: Array) -> "Dataset":
         """The same columns with other training rows. Bins are cut again from those rows."""
         if self.binning is None and self.packs:

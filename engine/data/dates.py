@@ -11,8 +11,8 @@ from engine.progress import report
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NAME = f"(?:{'|'.join(_MONTHS)})[a-z]*"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAME = f"(?:{'|'.join(MONTHS)})[a-z]*"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _YEAR = r"(?:\d{4}|\d\d)"
 _DATES = (
@@ -25,7 +25,7 @@ _DATES = (
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 # Matches whatever might be a date, in lower case.
 DATE_LIKE = rf"{_WEEKDAY}(?:{'|'.join(_DATES)})(?:(?:t|,? )\d{{1,2}}:\d\d.*)?"
-_FIELDS = (
+DATE_FIELDS = (
     rf"^{_WEEKDAY}(?P<a>\d+|[a-z]{{3}})[a-z]*(?P<mark>[-/. ])[ ]?(?P<b>\d+|[a-z]{{3}})[a-z]*[-/., ]+(?P<c>\d+)"
     r"(?:(?:t|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt|[a-z]{2,3}t)?(?:(?P<zone>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?)?$"
@@ -37,7 +37,7 @@ def read_dates(texts: pa.Array, order: str = "") -> Reading:
     if (seconds := _iso_seconds(texts)) is not None:
         return Reading(seconds)
     texts = pc.utf8_lower(texts)
-    fields = pc.extract_regex(pc.if_else(matches(texts, f"^{DATE_LIKE}$"), texts, None), _FIELDS)
+    fields = pc.extract_regex(pc.if_else(matches(texts, f"^{DATE_LIKE}$"), texts, None), DATE_FIELDS)
 
     def text(name: str) -> pa.Array:
         return pc.struct_field(fields, name)
@@ -46,7 +46,7 @@ def read_dates(texts: pa.Array, order: str = "") -> Reading:
         """A number, or the number of a named month; zero where there is neither."""
         report()
         digits = pc.if_else(matches(text(name), r"\d"), text(name), "0").cast(pa.float64()).to_numpy()
-        return digits + np.asarray(pc.index_in(text(name), pa.array(_MONTHS)).fill_null(-1)) + 1
+        return digits + np.asarray(pc.index_in(text(name), pa.array(MONTHS)).fill_null(-1)) + 1
 
     a, b, c = field("a"), field("b"), field("c")
     year_first = matches(text("a"), r"\d{4}")

@@ -1,20 +1,27 @@
 """Changes that the user types into a table. Each gives a new table that shares what is unchanged."""
 
+import csv
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-import numpy as np
 import pyarrow as pa
 
 from engine.data.table import Column, Table, text_cells
 from engine.errors import InputError, check_table_size
 from engine.wording import quoted
 
+_BLANK_NAMES = ("Column 1", "Column 2", "Column 3", "Class")
+
 
 def blank_table() -> Table:
-    names = ("Column 1", "Column 2", "Column 3", "Class")
-    return Table("New table", tuple(Column(name, text_cells([])) for name in names))
+    return Table("New table", tuple(Column(name, text_cells([])) for name in _BLANK_NAMES))
+
+
+def is_blank(table: Table) -> bool:
+    """Whether it is a new table that has neither rows nor names of the user's."""
+    return not len(table) and all(re.fullmatch(r"Column \d+|Class", name) for name in table.names) and not table.source
 
 
 def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
@@ -25,26 +32,46 @@ def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str
         table = with_column(table, len(table.columns))
     columns = list(table.columns)
     if extra := height - len(table):
-        columns = [_spliced(old, len(table), [""] * extra) for old in columns]
+        columns = [spliced(old, range(len(table), len(table)), _empty(extra, old.cells.type)) for old in columns]
     for index in range(column, width):
-        texts = [cells[index - column] if index - column < len(cells) else "" for cells in block]
-        columns[index] = _spliced(columns[index], row, texts)
+        texts = [line[index - column] if index - column < len(line) else "" for line in block]
+        cells = text_cells([text or None for text in texts])
+        columns[index] = spliced(columns[index], range(row, row + len(block)), cells)
     return replace(table, columns=tuple(columns), lines=None if extra else table.lines, edited=True)
 
 
-def without_rows(table: Table, rows: Sequence[int]) -> Table:
-    gone = np.unique(rows).tolist()
-    kept = [(a + 1, b) for a, b in zip([-1, *gone], [*gone, len(table)], strict=True) if a + 1 < b]
-    columns = tuple(
-        replace(old, cells=pa.chunked_array([c for a, b in kept for c in old.cells[a:b].chunks], old.cells.type))
-        for old in table.columns
-    )
+def with_cleared(table: Table, rows: range, places: range) -> Table:
+    columns = list(table.columns)
+    for index in places:
+        columns[index] = spliced(columns[index], rows, _empty(len(rows), columns[index].cells.type))
+    return replace(table, columns=tuple(columns), edited=True)
+
+
+def without_rows(table: Table, rows: range) -> Table:
+    columns = tuple(spliced(column, rows, _empty(0, column.cells.type)) for column in table.columns)
     return replace(table, columns=columns, lines=None, edited=True)
+
+
+def refilled(table: Table, column: int, block: Sequence[Sequence[str]]) -> Table:
+    """A table with no rows, once some are pasted. Its columns stay; a header that repeats them is left out."""
+    separator = table.options.separator or ","
+    if len(table.columns) > 1 and max(map(len, block)) == 1:
+        parted = [cells for cells in csv.reader((row[0] for row in block), delimiter=separator) if cells]
+        if len(parted) == sum(bool(row[0]) for row in block) and {len(cells) for cells in parted} == {
+            len(table.columns)
+        }:
+            block = parted
+    if [table.match(cell) for cell in block[0]] == table.names:
+        block = block[1:]
+    if not block:
+        return table
+    # Whole rows start at the first column, wherever the cursor was left.
+    return with_cells(table, 0, 0 if len(block[0]) >= len(table.columns) else column, block)
 
 
 def with_column(table: Table, index: int) -> Table:
     name = next(name for number in count(index + 1) if (name := f"Column {number}") not in table.names)
-    new = Column(name, text_cells([""] * len(table)))
+    new = Column(name, _empty(len(table), pa.string()))
     return replace(table, columns=(*table.columns[:index], new, *table.columns[index:]), edited=True)
 
 
@@ -62,10 +89,12 @@ def renamed(table: Table, index: int, name: str) -> Table:
     return replace(table, columns=tuple(columns), edited=True)
 
 
-def _spliced(column: Column, row: int, texts: Sequence[str]) -> Column:
-    old, new = column.cells, text_cells([text or None for text in texts])
-    try:
-        new = new.cast(old.type)
-    except pa.ArrowInvalid:
-        old = column.as_text()
-    return replace(column, cells=pa.chunked_array(old[:row].chunks + new.chunks + old[row + len(texts) :].chunks))
+def spliced(column: Column, rows: range, cells: pa.ChunkedArray) -> Column:
+    """The column with `cells` in place of those in `rows`. If they are text, all of it becomes text."""
+    old = column.cells if column.cells.type == cells.type else column.cells.cast(cells.type)
+    pieces = old[: rows.start].chunks + cells.chunks + old[rows.stop :].chunks
+    return replace(column, cells=pa.chunked_array([piece for piece in pieces if len(piece)], cells.type))
+
+
+def _empty(count: int, kind: pa.DataType) -> pa.ChunkedArray:
+    return pa.chunked_array([pa.nulls(count, kind)])

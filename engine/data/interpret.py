@@ -1,6 +1,8 @@
 """Decide what a column holds, and encode it. The work is done once per distinct text."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,23 +12,23 @@ import pyarrow.compute as pc
 
 from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
-from engine.data.categories import MANY_VALUES, key_categories, merge_spellings
+from engine.data.categories import MANY_VALUES, WHOLE_ENDING, key_categories, merge_spellings
 from engine.data.dates import DATE_LIKE, read_dates
 from engine.data.numbers import (
     CODE,
     NUMBER_LIKE,
-    TWO_WAYS,
     Reading,
     is_plain_decimals,
     matches,
     mixed_units,
     read_numbers,
 )
-from engine.data.table import Column, without_empty
-from engine.errors import InputError
+from engine.data.table import Column
 from engine.progress import report
 from engine.wording import counted, listed, number, quoted
 
+# Edition 1 merges no spellings in a column of more than MANY_VALUES values.
+LATEST_EDITION = 2
 _SAMPLE = 200
 _WHOLE = re.compile(r"(-?\d+)(?:\.0*)?")
 _WITH_UNIT = rf"{NUMBER_LIKE}[^\W\d]{{1,5}}"
@@ -41,6 +43,8 @@ class Conventions:
     missing_in_numbers: tuple[str, ...] = ("NA", "N/A", "NaN", "null", "#N/A", *_SPREADSHEET_ERRORS)
     decimal_mark: str = ""
     date_order: str = ""
+    # The rules that cells are read by. A project keeps the edition that it was made with.
+    edition: int = LATEST_EDITION
 
 
 class Interpreted(NamedTuple):
@@ -86,14 +90,19 @@ class Texts:
 
 def interpret(column: Column, kind: Kind | None, conventions: Conventions) -> Interpreted:
     """Encode a column as the kind asked for, or as the kind that it plainly is."""
-    kind = kind or column.kind
+    found = _interpreted(column, kind or column.kind, conventions)
+    is_lenient = found.attribute.numeric and (kind is not None or found.misfit is not None)
+    return found._replace(attribute=replace(found.attribute, lenient=True)) if is_lenient else found
+
+
+def _interpreted(column: Column, kind: Kind | None, conventions: Conventions) -> Interpreted:
     if kind in (None, Kind.NUMERIC) and (plain := _plain_numbers(column, conventions)) is not None:
         return plain
 
     texts = Texts(column, conventions)
     is_date = kind == Kind.DATE or (kind is None and texts.share_like(DATE_LIKE) > 0.5)
     if not is_date and kind != Kind.NUMERIC and texts.share_like(NUMBER_LIKE) <= 0.5:
-        attribute = _categories(column, texts, texts.blank)
+        attribute = _categories(column, texts, texts.blank, conventions)
         if kind is None and len(attribute.labels) > 10 and texts.share_like(_WITH_UNIT) == 1:
             note = f"Read as categories, because of the letters in cells such as {quoted(attribute.labels[0])}."
             attribute = replace(attribute, note=note)
@@ -109,7 +118,7 @@ def interpret(column: Column, kind: Kind | None, conventions: Conventions) -> In
     if misfit is not None:
         # A few words among many numbers are more likely slips than categories: say so.
         slips = kind is None and unread.sum() * 4 <= len(unread)
-        return Interpreted(_categories(column, texts, texts.blank), misfit if slips else None)
+        return Interpreted(_categories(column, texts, texts.blank, conventions), misfit if slips else None)
     if is_date:
         return _measured(column, texts, reading, Kind.DATE)
     # Among decimals, 07 is just seven.
@@ -118,48 +127,52 @@ def interpret(column: Column, kind: Kind | None, conventions: Conventions) -> In
             texts.texts = pa.array(map(number, reading.values.tolist()))
         elif kind is None:
             return _measured(column, texts, reading, Kind.NUMERIC)
-    texts.texts = pc.replace_substring_regex(texts.texts, r"\.00?$", "")
-    return Interpreted(_categories(column, texts, texts.not_a_number))
-
-
-def read_value(attribute: Attribute, text: str) -> float:
-    """One number or date that the user typed, such as a threshold."""
-    is_date, texts = attribute.kind == Kind.DATE, pa.array([text.strip()])
-    value = float((read_dates if is_date else read_numbers)(texts, attribute.spelling).values[0])
-    if np.isnan(value):
-        raise InputError(f"{quoted(text)} is not a {'date such as 2024-03-31' if is_date else 'number'}.")
-    return value
+    texts.texts = pc.replace_substring_regex(texts.texts, WHOLE_ENDING, "")
+    return Interpreted(_categories(column, texts, texts.not_a_number, conventions))
 
 
 def _plain_numbers(column: Column, conventions: Conventions) -> Interpreted | None:
-    """Many distinct, plainly written numbers need no dictionary: convert them as they stand."""
-    cells, spelling, doubtful = column.cells, ".", None
+    """Many plainly written numbers need no dictionary. Whatever is less than plain is left to the slow way."""
+    words = conventions.missing + conventions.missing_in_numbers
+    if any(map(re.compile(NUMBER_LIKE).fullmatch, words)):
+        return None
+    cells, spelling = column.cells, "."
     if column.is_text:
-        sample = cells[: 10 * _SAMPLE].unique()
-        if len(sample) < 5 * _SAMPLE:
+        sample = [text for text in cells[: 10 * _SAMPLE].unique().to_pylist() if text and text not in words]
+        has_points = any("." in text for text in sample)
+        if len(sample) < 5 * _SAMPLE or (has_points and not is_plain_decimals(sample[:_SAMPLE])):
             return None
-        some = [text for text in sample[:_SAMPLE].to_pylist() if text]
-        has_points = any("." in text for text in some)
+        convert, spelling = (_decimals, ".") if has_points else (_whole_numbers, "")
         try:
-            cells = without_empty(cells)
-            cells, spelling = (cells.cast(pa.float64()), ".") if has_points else (_whole_numbers(cells), "")
+            cells = _converted(cells, convert, words)
         except ValueError:
             return None
-        unsettled = has_points and conventions.decimal_mark != "." and not is_plain_decimals(some)
-        if unsettled and matches(without_empty(column.cells).drop_null(), rf"^(?:{TWO_WAYS}|[-+]?\d+)$").all():
-            if conventions.decimal_mark:
-                return None
-            spelling, doubtful = "", int(matches(column.cells, r"\.").argmax())
     values = cells.to_numpy()
     only_0_and_1 = all(((some == 0) | (some == 1) | np.isnan(some)).all() for some in (values[:_SAMPLE], values))
-    hidden = any(map(re.compile(NUMBER_LIKE).fullmatch, conventions.missing + conventions.missing_in_numbers))
-    if only_0_and_1 or hidden or np.isinf(values).any():
+    spelled_nan = column.is_text and np.count_nonzero(np.isnan(values)) > cells.null_count
+    if only_0_and_1 or spelled_nan or np.isinf(values).any():
         return None
-    return Interpreted(Attribute(column.name, Kind.NUMERIC, values, spelling=spelling), doubtful=doubtful)
+    return Interpreted(Attribute(column.name, Kind.NUMERIC, values, spelling=spelling))
+
+
+def _converted(
+    cells: pa.ChunkedArray, convert: Callable[[pa.ChunkedArray], pa.ChunkedArray], missing: tuple[str, ...]
+) -> pa.ChunkedArray:
+    """Looking for the missing cells takes as long as converting, so it is done only if there are some."""
+    with suppress(ValueError):
+        return convert(cells)
+    return convert(pc.if_else(pc.is_in(cells, pa.array(["", *missing])), None, cells))
+
+
+def _decimals(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Raises ValueError if any cell is no number. Arrow is slow to fail, so a few cells go first."""
+    cells[: 10 * _SAMPLE].cast(pa.float64())
+    return cells.cast(pa.float64())
 
 
 def _whole_numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Raises ValueError if any cell is a code or anything else."""
+    cells[: 10 * _SAMPLE].cast(pa.int64())
     if pc.max(pc.binary_length(cells)).as_py() > 15 or matches(cells.filter(pc.starts_with(cells, "0")), "^0.").any():
         raise ValueError
     return cells.cast(pa.int64()).cast(pa.float64())
@@ -180,16 +193,16 @@ def _measured(
     return Interpreted(attribute, misfit, doubtful)
 
 
-def _categories(column: Column, texts: Texts, missing: Array) -> Attribute:
+def _categories(column: Column, texts: Texts, missing: Array, conventions: Conventions) -> Attribute:
+    def count_rows() -> Array:
+        return np.bincount(texts.of_row, minlength=len(missing))[~missing]
+
     report()
-    if len(present := texts.texts.filter(~missing)) > MANY_VALUES:
-        labels, codes, note = key_categories(present)
+    present, exact = texts.texts.filter(~missing), column.kind == Kind.CATEGORICAL
+    if len(present) > MANY_VALUES:
+        labels, codes, note = key_categories(present, count_rows, exact=exact or conventions.edition == 1)
     else:
-        labels, codes, note = merge_spellings(
-            present.to_pylist(),
-            lambda: np.bincount(texts.of_row, minlength=len(missing))[~missing],
-            exact=column.kind == Kind.CATEGORICAL,
-        )
+        labels, codes, note = merge_spellings(present.to_pylist(), count_rows, exact=exact)
     code_of_text = np.full(len(missing), len(labels), np.min_scalar_type(len(labels) + 2))
     code_of_text[~missing] = codes
     return Attribute(column.name, Kind.CATEGORICAL, code_of_text.take(texts.of_row), labels, note)

@@ -19,6 +19,13 @@ _FRACTION = re.compile(rf"(?!{TWO_WAYS}$)[-+]?\d*\.\d.*")
 NUMBER_LIKE = rf"\(?[-+−]?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?{UNIT}?\)?"
 # Whole numbers that are labels: they have leading zeros, or more digits than a float keeps.
 CODE = r"^(?:0[0-9]+|[0-9]{16,})$"
+# What is taken off a number before it is read, as patterns and their replacements.
+DRESSING = (
+    (r"^\((.*)\)$", r"-\1"),
+    ("[−–]", "-"),
+    (rf"^([-+]?) ?{UNIT} ?", r"\1"),
+    (rf" ?{UNIT}$", ""),
+)
 
 
 class Reading(NamedTuple):
@@ -33,6 +40,16 @@ class Reading(NamedTuple):
 
 def matches(texts: pa.Array, pattern: str) -> Array:
     return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False))
+
+
+def spelled_pattern(decimal: str, thousands: str) -> str:
+    """Matches a number that is written with these marks, once its unit is off."""
+    group = f"[{thousands} '’]"
+    # Groups of two before the last three are how lakhs and crores are written.
+    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if thousands == "," else ""
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{lakhs})"
+    fraction = r"\.[0-9]*" if decimal == "." else ",[0-9]+"
+    return rf"^[-+]?(?:{whole}(?:{fraction})?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
 def is_plain_decimals(texts: Sequence[str]) -> bool:
@@ -70,24 +87,14 @@ def mixed_units(texts: pa.Array) -> list[str]:
 
 def _without_units(texts: pa.Array) -> pa.Array:
     texts = pc.utf8_normalize(texts, "NFKC")
-    for pattern, replacement in (
-        (r"^\((.*)\)$", r"-\1"),
-        ("[−–]", "-"),
-        (rf"^([-+]?) ?{UNIT} ?", r"\1"),
-        (rf" ?{UNIT}$", ""),
-    ):
+    for pattern, replacement in DRESSING:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     return texts
 
 
 def _spelled(texts: pa.Array, decimal: str, thousands: str) -> Array:
-    group = f"[{thousands} '’]"
-    # Groups of two before the last three are how lakhs and crores are written.
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
-    fits = matches(texts, rf"^[-+]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?$")
-    if decimal == ",":
-        fits = fits & ~matches(texts, ",.*,|,$")
-    digits = pc.replace_substring_regex(texts.filter(fits), rf"{group}|^\+", "")
+    fits = matches(texts, spelled_pattern(decimal, thousands))
+    digits = pc.replace_substring_regex(texts.filter(fits), rf"[{thousands} '’]|^\+", "")
     values = np.full(len(texts), np.nan)
     values[fits] = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
     return values

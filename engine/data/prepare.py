@@ -1,8 +1,7 @@
-"""From a described table to a dataset: make the classes, and hold rows out."""
+"""From a described table to a dataset: make the classes, and pack the columns."""
 
 import numpy as np
 
-from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import binned
 from engine.data.dataset import Dataset
@@ -19,47 +18,22 @@ class NeedsBins(InputError):
 
 
 def prepare(schema: Schema) -> Dataset:
-    settings, field = schema.settings, schema.fields[schema.target]
-    name = quoted(field.attribute.name)
+    settings, field, parts = schema.settings, schema.fields[schema.target], schema.parts
+    target, name = field.attribute, quoted(field.attribute.name)
     if field.doubt:
         raise InputError(f"Column {name}: {field.doubt}")
-    rows = np.flatnonzero(~field.attribute.missing)
-    if not len(rows):
+    if not len(parts.training):
         raise InputError(f"No row has a value for {name}, the column to predict.")
-    target = field.attribute
-    cut_into_bins = target.numeric and settings.target_binning is not None
-    if target.numeric and not cut_into_bins:
+    if (settings.test_share and not len(parts.test)) or (settings.validation_share and not len(parts.validation)):
+        raise InputError("There are too few rows to hold any out.")
+    if target.numeric and settings.target_binning:
+        target = binned(target, settings.target_binning, parts.training)
+    elif target.numeric:
         target = _values_as_classes(target)
     check_limit(len(target.labels), MAX_CLASSES, f"different values of {name} to predict")
-
-    # Bins of a numeric target come from the training rows, so they cannot guide who is held out.
-    strata = np.zeros(len(target.values), np.uint8) if cut_into_bins else target.values
-    rows, test_rows = hold_out(rows, strata, settings.test_share, settings.seed)
-    rows, validation_rows = hold_out(rows, strata, settings.validation_share, settings.seed + 1)
-    if target.numeric and settings.target_binning:
-        target = binned(target, settings.target_binning, rows)
     attributes = tuple(field.attribute for field in schema.used)
-    return Dataset(attributes, target, rows, test_rows, validation_rows, settings.binning).trained_on(rows)
-
-
-def shuffled_by_class(rows: Array, classes: Array, seed: int) -> Array:
-    """The rows class by class, in a seeded order within each class."""
-    # Unlike NumPy's newer generators, RandomState promises the same numbers in every release.
-    shuffled = np.random.RandomState(seed).permutation(rows)
-    return shuffled[np.argsort(classes[shuffled], kind="stable")]
-
-
-def hold_out(rows: Array, classes: Array, share: float, seed: int) -> tuple[Array, Array]:
-    """The rows kept and the rows held out, with each class in the same proportion."""
-    if not share:
-        return rows, rows[:0]
-    if len(rows) < 2:
-        raise InputError("There are too few rows to hold any out.")
-    count = min(max(round(len(rows) * share), 1), len(rows) - 1)
-    held = np.zeros(len(rows), bool)
-    held[((np.arange(count) + 0.5) * len(rows) / count).astype(np.intp)] = True
-    ordered = shuffled_by_class(rows, classes, seed)
-    return np.sort(ordered[~held]), np.sort(ordered[held])
+    dataset = Dataset(attributes, target, parts.training, parts.test, parts.validation, settings.binning)
+    return dataset.trained_on(parts.training)
 
 
 def _values_as_classes(target: Attribute) -> Attribute:

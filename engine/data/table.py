@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,21 +24,28 @@ class ReadOptions:
     encoding: str | None = None
     # The line that holds the column names, or 0 if none does.
     header: int | None = None
-    # Never trade the text of a large column of decimals for its numbers.
-    keep_text: bool = False
+    # The encoding of a related file: if this one is not Unicode, it is taken to have the same.
+    code_page: str | None = None
     # Keep empty rows, and rows at the foot that look like notes: for a file that is written out again.
     verbatim: bool = False
+
+
+class Reason(NamedTuple):
+    """Why a column is set aside: in a few words for a list, and as a sentence."""
+
+    brief: str
+    sentence: str
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    # Text, or floats where the file held plain decimals in bulk. Null is an empty cell.
+    # Text, or floats where the file itself holds floats. Null is an empty cell.
     cells: pa.ChunkedArray
     # What the file itself declares.
     kind: Kind | None = None
     is_target: bool = False
-    aside: str = ""
+    aside: Reason | None = None
 
     @property
     def is_text(self) -> bool:

@@ -28,7 +28,7 @@ class Curve:
 
     def question(self, gap: int) -> Question:
         low, high = self.values[gap : gap + 1], self.values[gap + 1 : gap + 2]
-        return Question(self.attribute, float(midpoint(low, high)[0]), float(high[0] / 2 - low[0] / 2))
+        return Question(self.attribute, float(midpoint(low, high)[0]), chosen=True)
 
 
 def threshold_curve(tree: Tree, rows: Array, attribute: int) -> Curve | None:

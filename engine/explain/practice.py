@@ -3,7 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 from engine.arrays import Array
 from engine.explain.narration import amount, candidate_name
@@ -22,6 +25,21 @@ _CARRIED_ROUNDING = 0.0021
 class Mark(NamedTuple):
     right: bool
     comment: str
+
+
+@dataclass(frozen=True)
+class Practice:
+    """How far a student has got. The tree holds their splits, and this their leaves."""
+
+    found_leaves: frozenset[int] = frozenset()
+
+    def with_leaf(self, key: int) -> "Practice":
+        return Practice(self.found_leaves | {key})
+
+    def undecided(self, tree: Tree) -> Array:
+        """The nodes still to be worked out. A leaf looks open until the student has found it."""
+        found = np.isin(tree.keys, np.array(list(self.found_leaves), np.uint64))
+        return np.flatnonzero(~tree.is_split & (tree.nodes["status"] < Status.BY_USER) & ~found)
 
 
 def mark_choice(tree: Tree, node: int, candidates: Sequence[Candidate], attribute: int | None) -> Mark:

@@ -30,9 +30,8 @@ def as_json(work: Work, folds: CrossValidation | None = None) -> str:
         if index != schema.target:
             attribute = used.get(field.attribute.name, field.attribute)
             kind = "numeric" if attribute.numeric else "categorical"
-            columns.append(
-                {"name": attribute.name, "kind": kind, "used": not field.aside, "reason": field.aside or None}
-            )
+            reason = field.aside.sentence if field.aside else None
+            columns.append({"name": attribute.name, "kind": kind, "used": not field.aside, "reason": reason})
     head: dict[str, Any] = {
         "target": tree.dataset.target.name,
         "rows": len(tree.dataset.rows),

@@ -32,14 +32,24 @@ def candidates_at(
     found = next(search(tree.dataset, rules, Groups.single(rows), tree.counts[node : node + 1]))
     scores = found.scores[:, 0]
     usable = np.flatnonzero(scores > -np.inf)
-    thresholds, margins = found.thresholds(usable, np.zeros_like(usable))
+    thresholds = found.thresholds(usable, np.zeros_like(usable))
     best = scores.max()
-    questions = map(Question, usable.tolist(), thresholds.tolist(), margins.tolist())
+    questions = map(Question, usable.tolist(), thresholds.tolist())
     candidates = [
         Candidate(question, score if score > TOLERANCE else 0.0, bool(score >= best - TOLERANCE))
         for question, score in zip(questions, scores[usable].tolist(), strict=True)
     ]
     return sorted(candidates, key=lambda candidate: -np.inf if candidate.top else -round(candidate.score, 12))
+
+
+def with_question_in_use(tree: Tree, node: int, candidates: list[Candidate]) -> list[Candidate]:
+    """The candidates and, at its own rank, a question that the user forced which is not its column's best."""
+    asked = tree.question(node)
+    if not tree.is_split[node] or any(candidate.question.same_as(asked) for candidate in candidates):
+        return candidates
+    own = Candidate(asked, float(tree.score[node]), top=False)
+    better = sum(candidate.top or candidate.score >= own.score for candidate in candidates)
+    return [*candidates[:better], own, *candidates[better:]]
 
 
 def best_question(tree: Tree, node: int, attribute: int) -> Question:

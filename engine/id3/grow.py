@@ -34,7 +34,7 @@ def grow(tree: Tree, nodes: Array, levels: int | None = 1, forced: Question | No
     groups, depths, parents = groups_at(tree, nodes), tree.depth[nodes], tree.nodes.take(nodes)
     if forced is not None:
         _choose(dataset, rules, parents, np.arange(len(nodes)), groups)
-        parents["attribute"], parents["threshold"], parents["margin"] = forced
+        parents["attribute"], parents["threshold"], parents["chosen"] = forced
         parents["forced"] = True
 
     # Each level is added after all that there is, and the order is mended once, at the end.
@@ -66,7 +66,7 @@ def grow(tree: Tree, nodes: Array, levels: int | None = 1, forced: Question | No
 def assess(dataset: Dataset, rules: Rules, nodes: Array, depths: Array, groups: Groups) -> None:
     """Make each of these unsplit nodes a leaf, with its reason, or open, with its best question."""
     status = _stop_before_search(rules, nodes["counts"], depths)
-    nodes["attribute"], nodes["threshold"], nodes["margin"], nodes["best"] = -1, np.nan, 0, 0
+    nodes["attribute"], nodes["threshold"], nodes["chosen"], nodes["best"] = -1, np.nan, False, 0
     undecided = status == Status.OPEN
     status[undecided] = _stop_by_score(
         rules, _choose(dataset, rules, nodes, np.flatnonzero(undecided), groups.only(undecided))
@@ -112,7 +112,7 @@ def _choose(dataset: Dataset, rules: Rules, nodes: Array, which: Array, groups: 
             span = slice(done, done := done + len(best))
             scores[span], these = best, which[span]
             nodes["attribute"][these], nodes["best"][these] = attributes, best.clip(min=0)
-            nodes["threshold"][these], nodes["margin"][these] = found.thresholds(attributes, np.arange(len(best)))
+            nodes["threshold"][these] = found.thresholds(attributes, np.arange(len(best)))
     return scores
 
 

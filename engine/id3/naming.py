@@ -32,14 +32,14 @@ def branch_label(attribute: Attribute, question: Question, branch: int) -> str:
     if branch == UNKNOWN:
         return MISSING
     if attribute.numeric:
-        return f"{'>' if branch == NO else '≤'} {attribute.show_threshold(question.threshold, question.margin)}"
-    if _is_either_or(attribute):
-        return attribute.labels[int(question.threshold) ^ branch]
+        return f"{'>' if branch == NO else '≤'} {attribute.show(question.threshold)}"
+    if branch == NO and _is_either_or(attribute):
+        return f"{attribute.labels[1 - int(question.threshold)]} or other"
     return f"{'not ' if branch == NO else ''}{attribute.show(question.threshold)}"
 
 
 def _is_either_or(attribute: Attribute) -> bool:
-    """With two values, "not No" is better said as "Yes"."""
+    """With two values, "not No" is better said as "Yes or other". Values never seen go that way too."""
     return len(attribute.labels) == 2
 
 
@@ -50,10 +50,12 @@ def condition(attribute: Attribute, question: Question, branch: int, most: int =
         return f"{name} is missing"
     if attribute.numeric:
         return f"{name} {label}"
-    if branch == NO and not (math.isnan(question.threshold) or _is_either_or(attribute)):
-        return f"{name} is {label}"
+    code = branch if math.isnan(question.threshold) else int(question.threshold)
+    if branch == NO and not math.isnan(question.threshold):
+        return f"{name} is not {shortened(attribute.labels[code], most)}"
     if attribute.edges:
-        return f"{name} in {label}" if label.startswith("(") else f"{name} {label}"
+        is_bounded = 0 < code < len(attribute.edges)
+        return f"{name} in {label}" if is_bounded else f"{name} {label}"
     return f"{name} = {label}"
 
 

@@ -41,8 +41,8 @@ class Found:
         best = self.scores.max(0)
         return (self.scores >= best - TOLERANCE).argmax(0), best
 
-    def thresholds(self, attributes: Array, nodes: Array) -> tuple[Array, Array]:
-        """The threshold and margin of the question that each attribute asks at each node."""
+    def thresholds(self, attributes: Array, nodes: Array) -> Array:
+        """The threshold of the question that each attribute asks at each node."""
         low, high = self.offers.low[attributes, nodes], self.offers.high[attributes, nodes]
         sides = np.full((2, len(nodes)), np.nan)
         usable = self.scores[attributes, nodes] > -np.inf
@@ -53,8 +53,8 @@ class Found:
                 asking = np.flatnonzero(usable & (attributes == pack.attributes[column]))
                 values = self.dataset.attributes[pack.attributes[column]].values
                 sides[:, asking] = values[pack.examples[column][[low[asking], high[asking]]]]
-        thresholds, margins = midpoint(sides[0], sides[1]), np.nan_to_num(sides[1] / 2 - sides[0] / 2)
-        return (np.where(np.isnan(thresholds), low, thresholds) if self.rules.yes_no else thresholds), margins
+        thresholds = midpoint(sides[0], sides[1])
+        return np.where(np.isnan(thresholds), low, thresholds) if self.rules.yes_no else thresholds
 
 
 def search(dataset: Dataset, rules: Rules, groups: Groups, counts: Array) -> Iterator[Found]:

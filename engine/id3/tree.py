@@ -40,8 +40,8 @@ class Question(NamedTuple):
 
     attribute: int
     threshold: float = np.nan
-    # How far the threshold could move and still separate the same rows.
-    margin: float = 0.0
+    # Whether the user picked the threshold, which is then kept when the tree is grown again.
+    chosen: bool = False
 
     def same_as(self, other: "Question") -> bool:
         return np.array_equal(self[:2], other[:2], equal_nan=True)
@@ -51,8 +51,7 @@ class Question(NamedTuple):
 def node_type(classes: int) -> np.dtype[Any]:
     return np.dtype(
         [
-            ("threshold", float),  # with attribute and margin: the question asked, or due if open
-            ("margin", float),
+            ("threshold", float),  # with attribute and chosen: the question asked, or due if open
             ("best", float),  # the highest score on offer here
             ("attribute", np.int32),
             ("branch", np.int32),  # the parent's branch that leads here
@@ -61,6 +60,7 @@ def node_type(classes: int) -> np.dtype[Any]:
             ("counts", np.int32, (classes,)),
             ("status", np.int8),
             ("forced", bool),
+            ("chosen", bool),
         ]
     )
 
@@ -99,11 +99,15 @@ class Tree:
         """A hash of each node's path, by which it is known from one tree to the next."""
         threshold = np.nan_to_num(self.nodes["threshold"], nan=np.pi).view(np.uint64)
         question = _mixed(_mixed(threshold) + self.nodes["attribute"].astype(np.uint64))
-        keys = question[self.parent] + self.nodes["branch"].astype(np.uint64)
-        keys[0] = ROOT_KEY
+        return self.path_hashes(question[self.parent] + self.nodes["branch"].astype(np.uint64))
+
+    def path_hashes(self, turns: Array) -> Array:
+        """Given a number for the way into each node, a hash of all the ways from the root to it."""
+        hashes = turns.copy()
+        hashes[0] = ROOT_KEY
         for level in self.levels[1:]:
-            keys[level] = _mixed(keys[level] + _mixed(keys[self.parent[level]]))
-        return keys
+            hashes[level] = _mixed(hashes[level] + _mixed(hashes[self.parent[level]]))
+        return hashes
 
     @cached_property
     def counts(self) -> Array:
@@ -167,7 +171,7 @@ class Tree:
 
     def question(self, node: int) -> Question:
         record = self.nodes[node]
-        return Question(int(record["attribute"]), float(record["threshold"]), float(record["margin"]))
+        return Question(int(record["attribute"]), float(record["threshold"]), bool(record["chosen"]))
 
     def given_up(self, node: int) -> float:
         """How much more the best split would have scored."""

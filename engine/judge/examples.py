@@ -1,8 +1,8 @@
 """Rows to test or predict, encoded just as the training rows were."""
 
 import re
-from collections.abc import Collection, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow as pa
 from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import bin_codes
-from engine.data.categories import is_letter_pair, spelling_key
+from engine.data.categories import is_letter_pair, number_key, spelling_key
 from engine.data.dataset import Dataset
 from engine.data.interpret import Conventions, Texts, interpret
 from engine.data.numbers import NUMBER_LIKE, read_numbers
@@ -28,6 +28,11 @@ class Examples:
     rows: Array
     # The true class of each row of the table; a class that training never saw has the code after missing.
     classes: Array | None = None
+    # Why an attribute could not be read from the table. That matters only once a tree asks about it.
+    problems: Mapping[int, str] = field(default_factory=dict)
+
+    def problem_for(self, asked: Iterable[int]) -> str | None:
+        return next((self.problems[index] for index in asked if index in self.problems), None)
 
 
 def held_out(table: Table, dataset: Dataset, rows: Array) -> Examples:
@@ -51,13 +56,27 @@ def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Example
     rows = np.flatnonzero(~target.missing)
     if not len(rows):
         raise InputError(f"No row of {table.name} has a value for {quoted(target.name)}.")
-    examples = to_predict(table, dataset, conventions, range(len(dataset.attributes)))
-    return replace(examples, rows=rows, classes=target.values)
+    problems = {}
+
+    def encode(index: int) -> Attribute:
+        try:
+            return _encoded_like(dataset.attributes[index], table, conventions)
+        except InputError as error:
+            problems[index] = str(error)
+            return dataset.attributes[index]
+
+    attributes = in_parallel(encode, range(len(dataset.attributes)), worthwhile=len(table) > 5_000)
+    return Examples(table, tuple(attributes), rows, target.values, problems)
 
 
 def looks_numeric(attribute: Attribute) -> bool:
     """Whether the categories are numbers, among which NA means missing."""
     return all(re.fullmatch(NUMBER_LIKE, label) for label in attribute.labels)
+
+
+def is_zero_or_one(attribute: Attribute) -> bool:
+    """Only these two numbers are categories by their value, and not by their spelling."""
+    return set(attribute.labels) <= {"0", "1"}
 
 
 def _encoded_like(model: Attribute, table: Table, conventions: Conventions) -> Attribute:
@@ -80,23 +99,22 @@ def _numbers(model: Attribute, table: Table, column: Column, conventions: Conven
     conventions = replace(conventions, **{hint: model.spelling or getattr(conventions, hint)})  # type: ignore[arg-type]
     found = settled(table, [column], [interpret(column, model.kind, conventions)], conventions)[0]
     problem = doubt_about(table, column, found)
-    if found.misfit is not None:
+    if found.misfit is not None and not model.lenient:
         what = "date" if model.kind == Kind.DATE else "number"
         problem = f"{quoted(column.text(found.misfit))} on {table.place(found.misfit)} is not a {what}."
     if problem:
         raise InputError(f"{table.name}, column {quoted(column.name)}: {problem}")
-    return found.attribute.values
+    return model.to_its_precision(found.attribute.values)
 
 
 def _categories(model: Attribute, texts: Texts) -> Array:
     """A text is the category that it spells, or else the one that training would have merged it with."""
     written, among_numbers = texts.texts.to_pylist(), looks_numeric(model)
     keys: list[Hashable]
-    if among_numbers:
-        both = pa.array([*model.labels, *written], pa.string())
-        keys = read_numbers(both, ".").values.tolist()
+    if is_zero_or_one(model):
+        keys = read_numbers(pa.array([*model.labels, *written], pa.string()), ".").values.tolist()
     else:
-        key_of = str.casefold if is_letter_pair(model.labels) else spelling_key
+        key_of = number_key if among_numbers else str.casefold if is_letter_pair(model.labels) else spelling_key
         keys = [key_of(text) for text in (*model.labels, *written)]
     count = len(model.labels)
     exact, alike = (dict(zip(names, range(count), strict=False)) for names in (model.labels, keys))

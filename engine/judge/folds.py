@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.data.prepare import hold_out, shuffled_by_class
+from engine.data.holdout import hold_out, shuffled_by_class
 from engine.data.schema import Schema
 from engine.errors import InputError
 from engine.id3.replay import choices_in, regrow

@@ -1,5 +1,6 @@
 """Where rows end up in a tree, and what it says of them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,11 +8,17 @@ import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Array
-from engine.data.interpret import Conventions
+from engine.data.attribute import Attribute
+from engine.data.interpret import Conventions, spellings_of
+from engine.data.numbers import NUMBER_LIKE
+from engine.data.schema import Schema
 from engine.data.table import Column, Table, text_cells, unique_names
+from engine.data.typed import read_typed
+from engine.errors import InputError
 from engine.id3.partition import descend
 from engine.id3.tree import Tree
 from engine.judge.examples import Examples, to_predict
+from engine.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +72,28 @@ def predict(tree: Tree, examples: Examples) -> Predictions:
     return Predictions(ends, missing, unseen)
 
 
-def predict_form(tree: Tree, conventions: Conventions, cells: Mapping[str, str]) -> tuple[int, str]:
+def predict_form(tree: Tree, schema: Schema, cells: Mapping[str, str]) -> tuple[int, str]:
     """The node that answers for one row of text, and what was unusual on the way."""
     if len(tree) == 1:
         return 0, ""
+    asked, conventions = asked_attributes(tree), schema.settings.conventions
+    missing = spellings_of(("", *conventions.missing, *conventions.missing_in_numbers))
+    for index in asked:
+        attribute = tree.dataset.attributes[index]
+        written, text = attribute.source or attribute, cells.get(attribute.name, "")
+        is_word = written.lenient and not re.fullmatch(NUMBER_LIKE, text.strip())
+        if written.numeric and not is_word and text.strip().lower() not in missing:
+            _check_typed(text, written, schema)
     form = Table("The form", tuple(Column(name, text_cells([text])) for name, text in cells.items()))
-    predictions = predict(tree, to_predict(form, tree.dataset, conventions, asked_attributes(tree)))
+    predictions = predict(tree, to_predict(form, tree.dataset, conventions, asked))
     return int(predictions.nodes[0]), predictions.flag(tree, 0)
+
+
+def _check_typed(text: str, attribute: Attribute, schema: Schema) -> None:
+    try:
+        read_typed(text, attribute, schema)
+    except InputError as error:
+        raise InputError(f"{quoted(attribute.name)}: {error}") from None
 
 
 def predict_table(tree: Tree, conventions: Conventions, table: Table) -> list[Column]:

@@ -1,1 +1,1 @@
-"""The work of one user: its settings, its undo history and its file."""
+"""The work of one user: the commands on it, and its undo history."""

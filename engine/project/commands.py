@@ -8,15 +8,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.dataset import Dataset
 from engine.data.edits import renamed
+from engine.data.outcome import held_to, outcome_of
+from engine.data.schema import describe
 from engine.data.table import ReadOptions, Table
+from engine.errors import InputError
 from engine.explain import narration
 from engine.id3 import moves
 from engine.id3.naming import asked_at, majority
 from engine.id3.replay import regrow
 from engine.id3.tree import Question, Status, Tree
 from engine.judge.prune import VALIDATION_SHARE, Method, plan_pruning
-from engine.project.work import Intent, Work, examples_for_test, intent_of, revise
+from engine.project.work import Intent, Work, rebuilt, revise, with_test_rows
 from engine.reading.files import read_table
 from engine.wording import counted, quoted, shortened
 
@@ -63,7 +67,10 @@ def reset(work: Work) -> Work:
     return work.with_tree(tree, said, lesson=work.lesson)
 
 
-def force(work: Work, key: int, question: Question) -> Work:
+def force(work: Work, key: int, question: Question, asked_of: Dataset | None = None) -> Work:
+    """`asked_of` is the dataset that the user was looking at: on another, the question's numbers mean nothing."""
+    if asked_of is not None and asked_of is not work.grown.dataset:
+        raise InputError("The table or its settings changed before that split could be forced. Choose it again.")
     if (node := work.grown.find(key)) is None:
         return work
     tree = moves.force(work.grown, node, question)
@@ -78,9 +85,9 @@ def split(work: Work, key: int) -> Work:
     return work.with_tree(tree, said, key)
 
 
-def split_in_practice(work: Work, key: int, tied: Question | None) -> Work:
+def split_in_practice(work: Work, key: int, tied: Question | None, asked_of: Dataset) -> Work:
     """As ID3 would, or on a split that ties with its choice; and without telling what comes next."""
-    after = force(work, key, tied) if tied else split(work, key)
+    after = force(work, key, tied, asked_of) if tied else split(work, key)
     node = after.grown.find(key) or 0
     return work if after is work else replace(after, said=f"Split node {node} on {asked_at(after.grown, node, 44)}.")
 
@@ -125,9 +132,12 @@ def test_on(work: Work, table: Table | None, share: float = 0.0, seed: int | Non
     said = said if table or share else "No rows are held out."
     settings = replace(work.settings, test_share=share, seed=work.settings.seed if seed is None else seed)
     if settings != work.settings:
-        return revise(replace(work, test_table=table), said, settings=settings)
-    test = examples_for_test(work.schema, work.grown.dataset, table)
-    return replace(work, said=said, test_table=table, test=test, stamp=object())
+        tested = revise(replace(work, test_table=table), said, settings=settings)
+    else:
+        tested = with_test_rows(replace(work, said=said, test_table=table, stamp=object()))
+    if tested.test_problem:
+        raise InputError(tested.test_problem)
+    return tested
 
 
 def plain_id3(work: Work, splits: int | None) -> Work:
@@ -142,22 +152,27 @@ def set_target(work: Work, name: str) -> Work:
     return revise(work, f"Predicting {quoted(name)}.", settings=settings, intent=Intent())
 
 
-def rename_column(work: Work, index: int, name: str) -> Work:
-    if index >= len(work.table.columns) or name == (old := work.table.names[index]):
-        return work
-    intent = intent_of(work)
-    intent = replace(intent, choices=tuple(choice.renaming(old, name) for choice in intent.choices))
-    table, settings = renamed(work.table, index, name), work.settings.renaming(old, name)
-    if work.test_table and (twin := work.test_table.match(old)):
-        work = replace(work, test_table=renamed(work.test_table, work.test_table.names.index(twin), name))
-    return revise(work, f"Renamed {quoted(old)} to {quoted(name)}.", table, settings, intent=intent)
+def rename_column(work: Work, table: Table) -> Work:
+    """`table` is the work's own, with one column renamed. Nothing else about the work changes."""
+    old, new = next(pair for pair in zip(work.table.names, table.names, strict=True) if pair[0] != pair[1])
+    if work.test_table and (twin := work.test_table.match(old)) and new not in work.test_table.names:
+        work = replace(work, test_table=renamed(work.test_table, work.test_table.names.index(twin), new))
+    schema = describe(table, work.settings.renaming(old, new), work.schema)
+    if work.tree is None or len(work.tree) > 1:
+        # A name such as "Id" would set the column aside, from under the tree.
+        schema = held_to(schema, outcome_of(work.schema).renaming(old, new))
+    choices = tuple(choice.renaming(old, new) for choice in work.intent.choices)
+    work = replace(work, intent=replace(work.intent, choices=choices))
+    return rebuilt(work, f"Renamed {quoted(old)} to {quoted(new)}.", schema, work.rules)
 
 
 def read_again(work: Work, options: ReadOptions) -> Work:
     if work.table.source is None:
         return work
     table = replace(read_table(work.table.source, options), name=work.table.name)
-    said = "Read the file again." + " Your edits are not in it; Undo brings them back." * work.table.edited
+    said = "Read the file again."
+    if work.table.edited:
+        said += " Your edits are not in it; Undo brings them back."
     return revise(work, said, table, intent=None if table.names == work.table.names else Intent())
 
 

@@ -10,11 +10,12 @@ from engine.data.settings import Settings
 from engine.data.table import Table
 from engine.errors import InputError
 from engine.explain.narration import standing
-from engine.id3.replay import Choice, choices_in, regrow
+from engine.id3.replay import Choice, choices_in, passed_over, regrow
 from engine.id3.rules import Rules
 from engine.id3.tree import ROOT_KEY, Status, Tree
 from engine.judge.evaluate import Trial, try_on
 from engine.judge.examples import Examples, held_out, to_test
+from engine.judge.predict import asked_attributes
 from engine.progress import part
 from engine.wording import counted, listed, quoted
 
@@ -26,6 +27,8 @@ class Intent:
     choices: tuple[Choice, ...] = ()
     # None for a finished tree.
     splits: int | None = 0
+    # The routes of the nodes that were passed over.
+    left_open: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,8 @@ class Work:
     intent: Intent = Intent()
     test_table: Table | None = None
     test: Examples | None = None
+    # Why the test table cannot be used at all.
+    unusable_test: str | None = None
     # A saved tree that is being stepped through: its splits are made in place of ID3's.
     lesson: Tree | None = None
     # What the last change did, and the key of the node that it was about.
@@ -55,11 +60,6 @@ class Work:
         return self.schema.settings
 
     @property
-    def sources(self) -> tuple[Table | None, ...]:
-        """The tables whose files must never be written to."""
-        return self.table, self.test_table
-
-    @property
     def grown(self) -> Tree:
         if self.tree is None:
             raise self.problem or InputError("There is no tree yet.")
@@ -73,7 +73,14 @@ class Work:
     @cached_property
     def trial(self) -> Trial | None:
         """The tree on the test rows, if there are any."""
-        return try_on(self.tree, self.test) if self.tree and self.test else None
+        return try_on(self.tree, self.test) if self.tree and self.test and not self.test_problem else None
+
+    @cached_property
+    def test_problem(self) -> str | None:
+        """Why this tree cannot be tried on the test table. It never stands in the way of other work."""
+        if self.tree and self.test and self.test.problems:
+            return self.test.problem_for(asked_attributes(self.tree))
+        return self.unusable_test
 
     @cached_property
     def notes(self) -> list[str]:
@@ -86,9 +93,13 @@ class Work:
         notes += [f"{quoted(f.attribute.name)} is set aside. {f.doubt}" for f in self.schema.set_aside if f.doubt]
         by_choice = {name for name, used in self.settings.used.items() if not used}
         if aside := [f for f in self.schema.set_aside if not f.doubt and f.attribute.name not in by_choice]:
-            notes.append(f"Set aside {listed([f'{quoted(f.attribute.name)} ({_brief(f.aside)})' for f in aside], 6)}.")
+            notes.append(
+                f"Set aside {listed([f'{quoted(f.attribute.name)} ({f.aside.brief})' for f in aside if f.aside], 6)}."
+            )
         notes += [f"{quoted(f.attribute.name)}: {f.note}" for f in fields if f.note]
-        if self.test_table and self.test and (unused := len(self.test_table) - len(self.test.rows)):
+        if self.test_problem:
+            notes.append(f"The tree is not tested. {self.test_problem}")
+        elif self.test_table and self.test and (unused := len(self.test_table) - len(self.test.rows)):
             notes.append(f"Left out {counted(unused, 'test row')} with no class.")
         return notes
 
@@ -101,7 +112,7 @@ def begin(table: Table, settings: Settings = Settings(), rules: Rules = Rules())
     with part(0, 0.3):
         schema = describe(table, settings)
     with part(0.3, 1):
-        return _rebuilt(Work(schema, rules), None, "")
+        return rebuilt(Work(schema, rules), "", schema, rules)
 
 
 def revise(
@@ -112,45 +123,55 @@ def revise(
     rules: Rules | None = None,
     intent: Intent | None = None,
 ) -> Work:
-    """Grow the tree again on a changed table, settings or rules: as the user had it, or to `intent`."""
+    """The work with a changed table, settings or rules: its tree as the user had it, or grown to `intent`."""
     table, settings = work.table if table is None else table, settings or work.settings
     if settings.target is None and intent is None and len(table.columns) > len(work.table.columns):
         # The target was the last column, and must not change because another now is.
         settings = replace(settings, target=work.table.names[work.schema.target])
     unchanged = table is work.table and settings == work.settings
     schema = work.schema if unchanged else describe(table, settings, work.schema)
-    if intent is None and work.tree and (work.tree.nodes["status"] == Status.PRUNED).any():
+    return rebuilt(work, said, schema, rules or work.rules, intent)
+
+
+def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, intent: Intent | None = None) -> Work:
+    """The tree is grown again only if something that it was grown from has changed."""
+    tree, starts_afresh = work.tree, intent is not None
+    after = Work(schema, rules, intent=intent or intent_of(work), test_table=work.test_table)
+    dataset = tree.dataset if tree and schema is work.schema else _dataset_of(schema)
+    if isinstance(dataset, InputError):
+        return replace(after, problem=dataset, said=said or str(dataset))
+    if tree and not starts_afresh and rules == work.rules and dataset.has_same_values(tree.dataset):
+        lesson = replace(work.lesson, dataset=dataset) if work.lesson else None
+        return with_test_rows(replace(after, tree=replace(tree, dataset=dataset), lesson=lesson, said=said))
+    if tree and not starts_afresh and (tree.nodes["status"] == Status.PRUNED).any():
         said += " The tree is no longer pruned."
-    intent = intent or intent_of(work)
-    dataset = work.tree.dataset if work.tree and unchanged else None
-    return _rebuilt(Work(schema, rules or work.rules, intent=intent, test_table=work.test_table), dataset, said)
+    tree, lost = regrow(dataset, rules, after.intent.choices, after.intent.splits, after.intent.left_open)
+    if lost:
+        said += f" {counted(lost, 'choice')} of yours no longer {'applies' if lost == 1 else 'apply'}."
+    return with_test_rows(replace(after, tree=tree, said=f"{said} {standing(tree)}".strip()))
 
 
 def intent_of(work: Work) -> Intent:
     if (tree := work.tree) is None:
         return work.intent
     is_finished = len(tree) > 1 and not len(tree.open_nodes)
-    return Intent(tuple(choices_in(tree)), None if is_finished else len(tree.steps))
+    return Intent(tuple(choices_in(tree)), None if is_finished else len(tree.steps), passed_over(tree))
 
 
-def examples_for_test(schema: Schema, dataset: Dataset, test_table: Table | None) -> Examples | None:
-    if test_table is not None:
-        return to_test(test_table, dataset, schema.settings.conventions)
-    return held_out(schema.table, dataset, dataset.test_rows) if len(dataset.test_rows) else None
-
-
-def _rebuilt(work: Work, dataset: Dataset | None, said: str) -> Work:
+def with_test_rows(work: Work) -> Work:
+    """The work, with its held-out rows or its test table encoded for its tree."""
+    dataset = work.grown.dataset
+    if work.test_table is None:
+        test = held_out(work.table, dataset, dataset.test_rows) if len(dataset.test_rows) else None
+        return replace(work, test=test, unusable_test=None)
     try:
-        dataset = dataset or prepare(work.schema)
+        return replace(work, test=to_test(work.test_table, dataset, work.settings.conventions), unusable_test=None)
     except InputError as problem:
-        return replace(work, problem=problem.with_traceback(None), said=said or str(problem))
-    test = examples_for_test(work.schema, dataset, work.test_table)
-    tree, lost = regrow(dataset, work.rules, work.intent.choices, work.intent.splits)
-    if lost:
-        said += f" {counted(lost, 'choice')} of yours no longer {'applies' if lost == 1 else 'apply'}."
-    return replace(work, tree=tree, test=test, said=f"{said} {standing(tree)}".strip())
+        return replace(work, test=None, unusable_test=str(problem))
 
 
-def _brief(reason: str) -> str:
-    brief = reason.partition(":")[0].partition(",")[0].removesuffix(".")
-    return brief[0].lower() + brief[1:]
+def _dataset_of(schema: Schema) -> Dataset | InputError:
+    try:
+        return prepare(schema)
+    except InputError as problem:
+        return problem.with_traceback(None)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,11 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from engine.data.numbers import is_plain_decimals
 from engine.data.table import ReadOptions, Table
 from engine.errors import MAX_COLUMNS, MAX_ROWS, InputError, check_limit, check_table_size
 from engine.progress import in_parallel, monitor
-from engine.reading.grid import BULK_BLANKS, Block, Row, blocks_of
+from engine.reading.grid import Block, Row, blocks_of
 from engine.reading.tabulate import HEAD_ROWS, TAIL_ROWS, tabulate
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "spaces"}
@@ -26,8 +25,8 @@ _EXCEL_HINT = re.compile(rb'"?sep=(.)"?[ ,;\t]*(?=\r?\n)')
 csv.field_size_limit(1 << 30)
 
 
-def parse_delimited(data: bytes, options: ReadOptions) -> Callable[[], Table]:
-    """`data` is UTF-8. The table is made in a second step, so that the caller can let go of the text first."""
+def read_delimited(data: bytes, options: ReadOptions) -> Table:
+    """`data` is UTF-8."""
     if b"\n" not in data[:_BLOCK_BYTES]:
         data = data.replace(b"\r", b"\n")
     separator = options.separator
@@ -38,13 +37,8 @@ def parse_delimited(data: bytes, options: ReadOptions) -> Callable[[], Table]:
     if separator == " " and _is_aligned(data):
         data, delimiter = re.sub(rb"(?m)(?<=\S)  +(?=\S)", b"\t", data), "\t"
     cut_off = not data.endswith((b"\n", b"\r"))
-    blocks = _read_blocks(data, delimiter, options)
-
-    def finish() -> Table:
-        table = tabulate(blocks, options, cut_off=cut_off)
-        return replace(table, options=replace(table.options, separator=separator))
-
-    return finish
+    table = tabulate(_read_blocks(data, delimiter, options), options, cut_off=cut_off)
+    return replace(table, options=replace(table.options, separator=separator))
 
 
 def find_separator(data: bytes) -> str:
@@ -82,7 +76,6 @@ def _read_blocks(data: bytes, separator: str, options: ReadOptions) -> list[Bloc
     width = int(np.median([length for length in head[0].lengths if length] or 1))
     check_limit(width, MAX_COLUMNS, "columns")
     check_table_size(first_lines[-1] - HEAD_ROWS, width)
-    types = [pa.string() if options.keep_text else _bulk_type(head[0].column(index)) for index in range(width)]
     watcher = monitor()
 
     def read(index: int) -> list[Block]:
@@ -90,12 +83,10 @@ def _read_blocks(data: bytes, separator: str, options: ReadOptions) -> list[Bloc
         watcher.report(index / len(spans))
         if index < len(spans) - 1 and not _has_spaces_to_skip(data, separator, start, end):
             piece = pa.py_buffer(data).slice(start, end - start)
-            for attempt in (types, [pa.string()] * width):
-                columns = _read_regular(piece, separator, attempt)
-                if columns and len(columns[0]) == (count := line_counts[index]):
-                    return [
-                        Block(columns, np.arange(first, first + count, dtype=np.int32), np.full(count, width, np.int16))
-                    ]
+            columns, count = _read_regular(piece, separator, width), line_counts[index]
+            if columns and len(columns[0]) == count:
+                lines = np.arange(first, first + count, dtype=np.int32)
+                return [Block(columns, lines, np.full(count, width, np.int16))]
         return blocks_of(_records(data[start:end], separator, first))
 
     return head + [block for blocks in in_parallel(read, range(1, len(spans))) for block in blocks]
@@ -139,22 +130,14 @@ def _block_bounds(data: bytes, head_lines: int) -> list[int]:
     return [*bounds, len(data)]
 
 
-def _bulk_type(head: pa.Array) -> pa.DataType:
-    """Floats for a column of unmistakable decimals: their text would take most of the memory."""
-    sample = [cell for cell in head[len(head) // 4 :].to_pylist() if cell and cell not in BULK_BLANKS]
-    return pa.float64() if is_plain_decimals(sample) else pa.string()
-
-
-def _read_regular(piece: pa.Buffer, separator: str, types: list[pa.DataType]) -> list[pa.Array] | None:
-    names = [str(index) for index in range(len(types))]
+def _read_regular(piece: pa.Buffer, separator: str, width: int) -> list[pa.Array] | None:
+    names = [str(index) for index in range(width)]
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(piece),
             pyarrow.csv.ReadOptions(use_threads=False, block_size=piece.size + 1, column_names=names),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict(zip(names, types, strict=True)), null_values=BULK_BLANKS
-            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
         return None

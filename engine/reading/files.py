@@ -11,13 +11,13 @@ from engine.data.table import ReadOptions, Table
 from engine.errors import MAX_FILE_BYTES, InputError, check_limit
 from engine.progress import part, report
 from engine.reading import arff, webpage
-from engine.reading.delimited import parse_delimited
+from engine.reading.delimited import read_delimited
 from engine.reading.records import JSON_SIGNATURE, read_json, read_parquet
-from engine.reading.tabulate import NeedsText
 
 # The UTF forms and the common Windows code pages.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *_UNICODE,
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
 )
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -28,9 +28,6 @@ def read_table(source: Path | bytes, options: ReadOptions = ReadOptions()) -> Ta
     name = os.fsencode(source.name).decode(errors="replace") if isinstance(source, Path) else "Pasted table"
     try:
         table = _read(contents(source) if isinstance(source, Path) else source, options)
-    except NeedsText:
-        # Floats cannot give back how they were written, and categories go by their spelling.
-        return read_table(source, replace(options, keep_text=True))
     except InputError as error:
         raise InputError(f"Cannot read {name}. {error}") from None
     # Arrow would keep the memory of the blocks, while NumPy asks for more to grow the tree.
@@ -61,7 +58,7 @@ def _read(data: bytes, options: ReadOptions) -> Table:
         return read_parquet(data)
 
     report(0.05)
-    data, encoding = _as_utf8(data, options.encoding)
+    data, encoding = _as_utf8(data, options)
     with part(0.2, 1):
         if arff.SIGNATURE.match(data):
             table = arff.read_arff(data.decode())
@@ -70,24 +67,27 @@ def _read(data: bytes, options: ReadOptions) -> Table:
         elif webpage.SIGNATURE.match(data):
             table = webpage.read_webpage(data.decode(), options)
         else:
-            finish = parse_delimited(data, options)
-            del data
-            table = finish()
+            table = read_delimited(data, options)
     notes = table.notes
     # A few accented letters fit several code pages, so the user should know which was taken.
-    if options.encoding is None and not encoding.startswith("utf"):
+    if not (options.encoding or options.code_page) and not encoding.startswith("utf"):
         notes = (f"Read as {encoding} text. If letters look wrong, choose another encoding.", *notes)
     return replace(table, notes=notes, options=replace(table.options, encoding=encoding))
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def _as_utf8(data: bytes, options: ReadOptions) -> tuple[bytes, str]:
+    encoding = options.encoding
     if encoding is None:
         import chardet
 
-        # Plain ASCII has nothing more to tell after its first page, and reading on would double the load time.
-        encoding = chardet.detect(data, max_bytes=4096 if data.isascii() else len(data), include_encodings=ENCODINGS)[
-            "encoding"
-        ]
+        encoding = chardet.detect(
+            data,
+            # Plain ASCII has nothing more to tell after its first page, and reading on would double the load time.
+            max_bytes=4096 if data.isascii() else len(data),
+            include_encodings=_UNICODE if options.code_page else ENCODINGS,
+            no_match_encoding=None if options.code_page else "cp1252",
+        )["encoding"]
+        encoding = encoding or options.code_page
         if encoding is None:
             raise InputError("It is a binary file, not a table in a format that TreeStep knows.")
         if encoding in ("ascii", "utf-8"):

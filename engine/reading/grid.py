@@ -14,8 +14,6 @@ from engine.progress import report
 
 Row = tuple[int, Sequence[str]]
 
-# What may stand for nothing in a column that is read straight into floats.
-BULK_BLANKS = ("", "?", "NA", "N/A", "NaN", "nan", "null", "NULL", "#N/A")
 _BLOCK_ROWS = 5_000
 
 
@@ -34,9 +32,7 @@ class Block:
 
     def rows(self, span: slice) -> list[list[str]]:
         """Some rows as trimmed text."""
-        texts = [
-            column[span] if column.type == pa.string() else column[span].cast(pa.string()) for column in self.columns
-        ]
+        texts = [column[span] for column in self.columns]
         cells = pc.utf8_trim_whitespace(pa.concat_arrays(texts)).fill_null("")
         return cells.to_numpy(zero_copy_only=False).reshape(len(texts), len(texts[0])).T.tolist()
 

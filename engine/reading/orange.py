@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from engine.data.attribute import Kind
-from engine.data.table import Column
+from engine.data.table import Column, Reason
 
 _KINDS = {
     **dict.fromkeys(("d", "discrete", "categorical", "s", "string", "text"), Kind.CATEGORICAL),
@@ -17,6 +17,7 @@ _KINDS = {
 _TEXT = {"s", "string", "text"}
 _ASIDE = {"meta", "m", "ignore", "i", "weight", "w"}
 _TARGET = {"class", "c"}
+_MARKED = Reason("the file marks it as not for learning", "The file marks it as not for learning.")
 _PREFIX = re.compile(r"([cmi]?)([CDTS]?)#(.+)")
 
 
@@ -51,5 +52,5 @@ def _declared(column: Column, kind: str, flags: str) -> Column:
         column,
         kind=_KINDS.get(kind, Kind.CATEGORICAL if kind else None),
         is_target=bool(_TARGET & {*flags.split()}),
-        aside="The file marks it as not for learning." if aside else "",
+        aside=_MARKED if aside else None,
     )

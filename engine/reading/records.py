@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from engine.data.attribute import Kind
-from engine.data.table import Column, Table, make_table, text_cells
+from engine.data.table import Column, Reason, Table, make_table, text_cells
 from engine.errors import MAX_COLUMNS, InputError, check_limit, check_table_size
 from engine.progress import in_parallel, report
 
@@ -28,7 +28,9 @@ def read_parquet(data: bytes) -> Table:
     def column(position: int) -> Column:
         name, cells = table.column_names[position], table.column(position)
         kind = Kind.CATEGORICAL if pa.types.is_dictionary(cells.type) else None
-        return Column(name, _cells(cells), kind, aside="A saved index." if name in index else "")
+        return Column(
+            name, _cells(cells), kind, aside=Reason("a saved index", "A saved index.") if name in index else None
+        )
 
     return make_table(in_parallel(column, range(table.num_columns)))
 

@@ -9,21 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Array
-from engine.data.table import Column, ReadOptions, Table, make_table
+from engine.data.table import Column, ReadOptions, Reason, Table, make_table
 from engine.errors import InputError
-from engine.progress import in_parallel, report
-from engine.reading.grid import BULK_BLANKS, Block
+from engine.progress import in_parallel
+from engine.reading.grid import Block
 from engine.reading.margins import count_notes, filled, find_header, header_names, may_be_data
 from engine.reading.orange import declared_columns, declares_columns, with_prefix_applied
 from engine.wording import listed, quoted
 
 HEAD_ROWS, TAIL_ROWS = 200, 50
-_BLANKS = pa.array(BULK_BLANKS)
 _RULE = re.compile(r"(?:\+?[-=][-=+]{2,}:?|:-+:?|-+:)?")
-
-
-class NeedsText(Exception):
-    """A column that was read as floats holds something else further on."""
 
 
 def tabulate(blocks: list[Block], options: ReadOptions, *, unit: str = "line", cut_off: bool = False) -> Table:
@@ -92,8 +87,6 @@ def _header(head: list[list[str]], lines: Array, line: int | None) -> range:
 
 
 def _blank(cells: pa.Array | pa.ChunkedArray) -> Array:
-    if cells.type != pa.string():
-        return np.asarray(cells.is_null())
     return np.asarray(pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)).fill_null(True))
 
 
@@ -129,7 +122,7 @@ def _without_repeats(blocks: list[Block], header: Sequence[str], notes: list[str
     def repeats(block: Block) -> Array:
         same = np.ones(len(block), bool)
         for name, column in zip(header, block.columns, strict=False):
-            same &= column.type == pa.string() and np.asarray(pc.equal(column, name).fill_null(not name))
+            same &= np.asarray(pc.equal(column, name).fill_null(not name))
             if not same.any():
                 break
         return same
@@ -142,31 +135,11 @@ def _without_repeats(blocks: list[Block], header: Sequence[str], notes: list[str
 
 def _columns(blocks: list[Block], header: list[list[str]]) -> list[Column]:
     width = max(len(block.columns) for block in blocks)
-    cells = in_parallel(lambda index: _joined([b.column(index) for b in blocks]), range(width))
+    cells = [pa.chunked_array([block.column(index) for block in blocks], pa.string()) for index in range(width)]
     if declares_columns(header):
         return declared_columns(header, cells)
     names = header_names(header) if header else []
     return [with_prefix_applied(Column(names[i] if i < len(names) else "", c)) for i, c in enumerate(cells)]
-
-
-def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
-    """One column from its blocks: floats, if any block was read as floats."""
-    report()
-    if all(chunk.type == pa.string() for chunk in chunks):
-        return pa.chunked_array(chunks, pa.string())
-    try:
-        # In one piece, NumPy can use the numbers where they lie.
-        floats = pa.concat_arrays([c if c.type != pa.string() else _as_floats(c) for c in chunks])
-    except pa.ArrowInvalid:
-        raise NeedsText from None
-    if pc.any(pc.is_inf(floats)).as_py():
-        raise NeedsText
-    return pa.chunked_array([floats])
-
-
-def _as_floats(texts: pa.Array) -> pa.Array:
-    texts = pc.ascii_trim_whitespace(texts)
-    return pc.if_else(pc.is_in(texts, _BLANKS), None, texts).cast(pa.float64())
 
 
 def _are_row_names(columns: list[Column], width: int) -> bool:
@@ -193,10 +166,12 @@ def _checked(
                     "If a value holds the separator, put it in quotes."
                 )
             if index > last_named and len(used) * 2 < len(lines):
-                column = replace(column, aside=f"Stray cells beside the table, such as {cell} on {place}.")
+                sentence = f"Stray cells beside the table, such as {cell} on {place}."
+                column = replace(column, aside=Reason("stray cells beside the table", sentence))
                 notes.append(f"{place.capitalize()} has a cell beyond the named columns: {cell}.")
             elif named and not kept and len(column.cells.unique()) == len(lines):
-                column = replace(column, aside="A saved index: it has no name, and every row has its own value.")
+                sentence = "A saved index: it has no name, and every row has its own value."
+                column = replace(column, aside=Reason("a saved index", sentence))
         kept[index] = column
     return kept
 

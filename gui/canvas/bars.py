@@ -15,7 +15,7 @@ from engine.id3.naming import condition, way_in
 from engine.id3.tree import ROOT_KEY
 from engine.wording import shortened
 from gui.canvas.canvas import Canvas
-from gui.document import Document
+from gui.state.document import Document
 from gui.widgets.basics import Choice, Count, button, holding, label, line_edit, literal, row
 
 _MOST_LIT = 2_000

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QToolTip
 from engine.drawing.graph import empty_leaf_of
 from engine.id3.naming import asked_at, class_counts_text, rule, values_without_rows
 from engine.wording import listed
-from gui.appearance import current
 from gui.canvas.stage import Stage
-from gui.document import Document
 from gui.picture.painter import TITLES_ONLY, smooth
 from gui.picture.scene import Scene, build_scene
+from gui.state.document import Document
+from gui.state.jobs import Purpose
+from gui.widgets.appearance import current
 from gui.widgets.basics import button, column, row, tip
 from gui.widgets.chart import write
 from gui.widgets.groups import groups_height, paint_groups
@@ -49,19 +50,18 @@ class Canvas(Stage):
 
     def lay_out(self) -> None:
         document = self.document
-        work, folding, style = document.work, document.folding, document.style
+        work, folding, style, practice = document.work, document.folding, document.style, document.practice
 
         def build() -> Scene | None:
             if work.tree is None:
                 return None
-            scene = build_scene(work.tree, folding, style, work.trial)
+            scene = build_scene(work.tree, folding, style, work.trial, practice)
             if len(scene.nodes) > 300:
                 # Wanted at the first paint, and too slow to make then.
                 _ = scene.sketch, scene.item_of
             return scene
 
-        document.drawing.cancel()
-        document.drawing.run("Drawing", build, self._arrive)
+        document.run(Purpose.DRAW, "", build, self._arrive, "scene")
 
     def go_to(self, key: int) -> None:
         """Select a node and zoom in on it."""

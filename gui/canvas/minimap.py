@@ -3,9 +3,9 @@
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
-from gui.appearance import current
 from gui.picture.painter import paint_tree
 from gui.picture.scene import Scene
+from gui.widgets.appearance import current
 
 _WIDTH, _HEIGHT, _PAD = 190, 96, 5
 

@@ -9,13 +9,13 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Array
-from gui.appearance import current
 from gui.canvas.callouts import paint_callouts
 from gui.canvas.camera import MOST_ZOOM, Camera, fitting
 from gui.canvas.minimap import Minimap
 from gui.picture.legend import legend_of
 from gui.picture.painter import SKETCH, TITLES_ONLY, paint_tree, smooth
 from gui.picture.scene import Scene
+from gui.widgets.appearance import current
 
 _CLOSE = 0.9
 _SLIDE_MS = 280

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 
 from engine.version import VERSION
-from gui.dialogs import Dialogs
+from gui.widgets.dialogs import Dialogs
 
 _MOST_LOG_BYTES = 1_000_000
 

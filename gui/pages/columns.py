@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QSplitter
 from engine.data.bins import MAX_BINS, Binning
 from engine.explain.columns import DEFAULT_BINNING, Overview, contingency, overview, pair_working
 from engine.export.as_csv import overview_as_csv
-from engine.project.writing import write_file
+from engine.storage.writing import write_file
 from engine.wording import figure, percent, shortened
-from gui.dialogs import Dialogs
-from gui.document import Document
 from gui.picture.files import png_bytes
-from gui.view import View
+from gui.state.document import Document
+from gui.state.jobs import Purpose
+from gui.state.view import View
 from gui.widgets.basics import Choice, Count, button, column, holding, label, row, scrolling
+from gui.widgets.dialogs import Dialogs
 from gui.widgets.formulas import Formulas
 from gui.widgets.grid import Bar, Grid
 from gui.widgets.heat_map import HeatMap, heat_map_image
@@ -86,7 +87,7 @@ class ColumnsPage(View):
         self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.document.lookups.cancel("overview")
+        self.document.drop("overview")
 
     def _show(self, made: Overview | None) -> None:
         self.overview, unit = made, self.unit.value
@@ -127,11 +128,13 @@ class ColumnsPage(View):
         self.formulas.show_lines(pair_working(x, y, nats=self.unit.value != 1))
 
     def _export(self, kind: str) -> None:
-        work, made, unit = self.document.work, self.overview, (self.unit.value, self.unit.currentText())
+        sources, made, unit = self.document.history.sources, self.overview, (self.unit.value, self.unit.currentText())
         if made and (path := self.dialogs.file_to_save("Export the columns", f"columns.{kind}")):
 
             def write() -> None:
                 data = overview_as_csv(made, *unit) if kind == "csv" else png_bytes(heat_map_image(made, *unit))
-                write_file(path, data, work.sources)
+                write_file(path, data, sources)
 
-            self.document.worker.run("Export", write, lambda _: self.document.told.emit(f"Exported {path.name}."))
+            self.document.run(
+                Purpose.WRITE, "Export", write, lambda _: self.document.told.emit(f"Exported {path.name}.")
+            )

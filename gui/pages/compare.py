@@ -1,24 +1,28 @@
 """The user's tree beside plain ID3's, or beside one that they pinned."""
 
-from dataclasses import replace
+from enum import Enum
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from engine.drawing.graph import Folding
+from engine.drawing.options import Picture
 from engine.project import commands
 from engine.project.work import Work
-from engine.project.writing import write_file
+from engine.storage.writing import write_file
 from gui.canvas.stage import Stage
-from gui.dialogs import Dialogs
-from gui.document import Document
 from gui.picture.files import as_png
-from gui.picture.options import Picture
 from gui.picture.pair import marked_scenes, pair_sheet, summary
 from gui.picture.scene import Scene
-from gui.view import View
+from gui.state.document import Document
+from gui.state.jobs import Purpose
+from gui.state.view import View
 from gui.widgets.basics import Choice, button, column, label, row
+from gui.widgets.dialogs import Dialogs
 
-_FINISHED, _AS_FAR = "Plain ID3 on your settings, finished", "Plain ID3 on your settings, as many splits"
+
+class Plain(Enum):
+    FINISHED = "Plain ID3 on your settings, finished"
+    AS_FAR = "Plain ID3 on your settings, as many splits"
 
 
 class ComparePage(View):
@@ -47,19 +51,17 @@ class ComparePage(View):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        work, pinned = self.document.work, self.document.pinned
-        self.rival.offer([(_FINISHED, _FINISHED), (_AS_FAR, _AS_FAR), *((name, name) for name in pinned)])
+        work, pinned = self.document.work, self.document.history.pins
+        self.rival.offer([*((plain.value, plain) for plain in Plain), *((pin.name, pin) for pin in pinned)])
         if len(pinned) > self._pins:
             self.rival.setCurrentIndex(self.rival.count() - 1)
-        self._pins, name, style = len(pinned), self.rival.value, replace(self.document.style, found_leaves=None)
+        self._pins, rival, style = len(pinned), self.rival.value, self.document.style
 
         def build() -> tuple[list[Work], list[Scene]]:
             if work.tree is None:
                 return [], []
-            pair = [
-                work,
-                pinned.get(name) or commands.plain_id3(work, None if name == _FINISHED else len(work.tree.steps)),
-            ]
+            splits = None if rival == Plain.FINISHED else len(work.tree.steps)
+            pair = [work, commands.plain_id3(work, splits) if isinstance(rival, Plain) else rival.work]
             return pair, marked_scenes(pair, Folding(), style)
 
         self.verdict.setText("Working it out…")
@@ -69,7 +71,7 @@ class ComparePage(View):
         self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.document.lookups.cancel("comparison")
+        self.document.drop("comparison")
 
     def _show(self, pair: list[Work], scenes: list[Scene]) -> None:
         self.pair = pair
@@ -83,14 +85,14 @@ class ComparePage(View):
 
     def _export(self) -> None:
         pair, names = self.pair, ["Your tree", self.rival.currentText()]
-        picture = Picture(replace(self.document.style, found_leaves=None))
+        picture, sources = Picture(self.document.style), self.document.history.sources
         if pair and (path := self.dialogs.file_to_save("Export the pair", "comparison.png")):
 
             def write() -> str:
                 sheet = pair_sheet(pair, names, picture)
-                write_file(path, as_png(sheet), pair[0].sources)
+                write_file(path, as_png(sheet), sources)
                 return " The levels that do not fit are marked as folded." * any(scene.folded for scene in sheet.scenes)
 
-            self.document.worker.run(
-                "Export", write, lambda more: self.document.told.emit(f"Exported {path.name}.{more}")
+            self.document.run(
+                Purpose.WRITE, "Export", write, lambda more: self.document.told.emit(f"Exported {path.name}.{more}")
             )

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from gui.document import Document
 from gui.pages.data_cells import CellsTab
 from gui.pages.data_fields import FieldsTab
 from gui.pages.data_reading import ReadingTab
+from gui.state.document import Document
 
 
 class DataPage(QTabWidget):

@@ -6,10 +6,11 @@ from engine.data.attribute import Kind
 from engine.data.bins import MAX_BINS, Binning
 from engine.data.schema import Schema
 from engine.project import commands
+from engine.project.changes import Change
 from engine.project.work import Work, revise
 from engine.wording import quoted, shortened
-from gui.document import Document
-from gui.view import View
+from gui.state.document import Document
+from gui.state.view import View
 from gui.widgets.basics import Choice, Count, column, holding, label, row, say
 from gui.widgets.grid import Grid
 
@@ -22,7 +23,7 @@ def _role(schema: Schema, index: int) -> str:
 
 class FieldsTab(View):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, document.changed, document.worker.failed)
+        super().__init__(document, document.changed, document.reverted)
         self._schema: Schema = document.work.schema
         self._place = 0
         self.list = Grid("Columns")
@@ -58,7 +59,9 @@ class FieldsTab(View):
                     _role(schema, index),
                     shortened(why, 46),
                 ]
-                for index, (a, why) in enumerate((f.attribute, f.aside or f.note) for f in schema.fields)
+                for index, (a, why) in enumerate(
+                    (f.attribute, f.aside.sentence if f.aside else f.note) for f in schema.fields
+                )
             ]
 
         def show(rows: list[list[str]]) -> None:
@@ -78,8 +81,10 @@ class FieldsTab(View):
         self.binning.setVisible(place == schema.target and field.attribute.numeric)
         self.bins.show_value(binning.count if binning else 1)
         self.bin_kind.show_value(bool(binning and binning.equal_count))
-        advice = " Say which under “How it was read”." * bool(field.doubt)
-        say(self.reason, f"{field.doubt or field.aside * (place != schema.target)}{advice} {field.note}".strip())
+        why = field.aside.sentence if field.aside and place != schema.target else ""
+        if field.doubt:
+            why = f"{field.doubt} Say which under “How it was read”."
+        say(self.reason, f"{why} {field.note}".strip())
 
     def _set_kind(self, kind: Kind) -> None:
         name = self._schema.table.names[self._place]
@@ -88,7 +93,7 @@ class FieldsTab(View):
             settings = replace(work.settings, kinds={**work.settings.kinds, name: kind})
             return revise(work, f"{quoted(name)} is now {kind}.", settings=settings)
 
-        self.document.do("Change kind", change)
+        self.document.do(Change.KIND, change)
 
     def _set_role(self, role: str) -> None:
         name = self._schema.table.names[self._place]
@@ -97,7 +102,7 @@ class FieldsTab(View):
             settings = replace(work.settings, used={**work.settings.used, name: role == USED})
             return revise(work, f"{quoted(name)} is now {role}.", settings=settings)
 
-        self.document.do("Change role", (lambda work: commands.set_target(work, name)) if role == TARGET else change)
+        self.document.do(Change.ROLE, (lambda work: commands.set_target(work, name)) if role == TARGET else change)
 
     def _set_bins(self) -> None:
         binning = Binning(self.bins.value(), self.bin_kind.value) if self.bins.value() > 1 else None

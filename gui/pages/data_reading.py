@@ -7,16 +7,17 @@ from typing import Any
 from engine.data.dates import DAY_FIRST, MONTH_FIRST
 from engine.data.table import ReadOptions
 from engine.project import commands
+from engine.project.changes import Change
 from engine.reading.delimited import SEPARATORS
 from engine.reading.files import ENCODINGS
-from gui.document import Document
-from gui.view import View
+from gui.state.document import Document
+from gui.state.view import View
 from gui.widgets.basics import Choice, Count, column, form, label, line_edit, scrolling
 
 
 class ReadingTab(View):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, document.changed, document.worker.failed)
+        super().__init__(document, document.changed, document.reverted)
         self.sheet = Choice("Sheet", lambda name: self._read_again(ReadOptions(sheet=name)))
         self.header = Count("Header row", 0, 10_000, lambda line: self._change_option(header=line), "No header")
         separators = [(name, character) for character, name in SEPARATORS.items()]
@@ -80,7 +81,7 @@ class ReadingTab(View):
         self._read_again(replace(self.document.work.table.options, **change))
 
     def _read_again(self, options: ReadOptions) -> None:
-        self.document.do("Read again", lambda work: commands.read_again(work, options))
+        self.document.do(Change.READ_AGAIN, lambda work: commands.read_again(work, options))
 
     def _set_conventions(self) -> None:
         missing, in_numbers = (

@@ -15,7 +15,7 @@ from engine.id3.partition import branch_of
 from engine.id3.scores import Criterion
 from engine.id3.tree import Question
 from engine.wording import counted, figure, listed
-from gui.document import Document, Inspection, RowSet
+from gui.state.document import Document, Inspection, RowSet
 from gui.widgets.basics import Choice, button, label, row, scrolling
 from gui.widgets.grid import Grid
 from gui.widgets.groups import SideBySide

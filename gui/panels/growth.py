@@ -4,14 +4,14 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from engine.data.bins import MAX_BINS, Binning
 from engine.id3.scores import Criterion
-from gui.document import Document
-from gui.view import View
+from gui.state.document import Document
+from gui.state.view import View
 from gui.widgets.basics import Choice, Count, check_box, column, configured, form, label, scrolling
 
 
 class GrowthPanel(View):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, document.changed, document.worker.failed)
+        super().__init__(document, document.changed, document.reverted)
         change = document.set
         self.criterion = Choice(
             "Measure",

@@ -2,19 +2,20 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.data.interpret import read_value
+from engine.data.typed import as_typed, read_typed
 from engine.errors import InputError
 from engine.explain.narration import about_node, candidate_name
 from engine.explain.working import work_out
-from engine.id3.candidates import Candidate
+from engine.id3.candidates import Candidate, with_question_in_use
 from engine.id3.grow import would_split
 from engine.id3.naming import question_text, rule
 from engine.id3.tree import Question, Status
 from engine.project import commands
+from engine.project.changes import Change
 from engine.wording import counted, figure, shortened
-from gui.document import Document, Inspection
 from gui.panels.explanations import Explanations
-from gui.view import View
+from gui.state.document import Document, Inspection
+from gui.state.view import View
 from gui.widgets.basics import Choice, button, column, label, line_edit, literal, row, say, tip
 from gui.widgets.grid import Bar, Grid
 
@@ -24,6 +25,7 @@ class Inspector(View):
         super().__init__(document, document.inspected)
         self.shown: Inspection | None = None
         self.question: Question | None = None
+        self.listed: list[Candidate] = []
         self.title, self.facts = label(role="heading", wrap=False), label(role="muted", wrap=False)
         self.rule, self.about, self.problem = label(role="muted"), label(), label(role="wrong")
         self.other_tie = button("", self._take_other_tie, flat=True)
@@ -37,8 +39,8 @@ class Inspector(View):
         self.threshold.returnPressed.connect(self.force)
         self.value = Choice("Value to ask about", self._value_chosen)
         self.force_button = button("Force", self.force)
-        self.leaf_button = button("Make leaf", lambda: document.do_at("Make leaf", commands.make_leaf))
-        self.grow_button = button("Grow subtree", lambda: document.do_at("Grow subtree", commands.finish_below))
+        self.leaf_button = button("Make leaf", lambda: document.do_at(Change.MAKE_LEAF, commands.make_leaf))
+        self.grow_button = button("Grow subtree", lambda: document.do_at(Change.GROW_SUBTREE, commands.finish_below))
         self.explanations = Explanations(document)
         self.explanations.question_moved.connect(self._ask)
         forcing = row(self.force_button, self.at_most, self.threshold, self.value, None)
@@ -79,20 +81,21 @@ class Inspector(View):
             self.other_tie.setText(literal(f"Take {shortened(candidate_name(tree, tied), 32)} instead"))
         self.other_tie.setVisible(tied is not None)
 
-        in_use = tree.question(node).attribute if tree.is_split[node] else -1
+        in_use = tree.question(node) if tree.is_split[node] else None
+        self.listed = with_question_in_use(tree, node, shown.candidates)
         best = max((candidate.score for candidate in shown.candidates), default=0) or 1
         ties = sum(candidate.top for candidate in shown.candidates) > 1
         rows = [
             [
                 question_text(tree.dataset.attributes[c.question.attribute], c.question),
-                "tie" if c.top and ties else "best" if c.top else "in use" * (c.question.attribute == in_use),
+                _standing(c, in_use, ties=ties),
                 Bar(figure(c.score), c.score / best, strong=c.top),
             ]
-            for c in shown.candidates
+            for c in self.listed
         ]
         self.ranking.show_rows(["Split on", "", criterion.score_name], rows)
         if rows:
-            place = next((p for p, c in enumerate(shown.candidates) if c.question.attribute == in_use), 0)
+            place = next((p for p, c in enumerate(self.listed) if in_use and c.question.same_as(in_use)), 0)
             self.ranking.selectRow(place)
 
     def force(self) -> None:
@@ -103,10 +106,9 @@ class Inspector(View):
         assert self.shown is not None
         key, dataset = self.shown.key, self.shown.tree.dataset
         if self._is_id3s_choice(question):
-            self.document.do("Split", lambda work: commands.split(work, key))
+            self.document.do(Change.SPLIT, lambda work: commands.split(work, key))
         else:
-            # A question means nothing if the columns have changed while it waited its turn.
-            self.document.do("Force", lambda w: commands.force(w, key, question) if w.grown.dataset is dataset else w)
+            self.document.do(Change.FORCE, lambda work: commands.force(work, key, question, dataset))
 
     def _is_id3s_choice(self, question: Question) -> bool:
         assert self.shown is not None
@@ -129,9 +131,7 @@ class Inspector(View):
 
     def _pick(self, place: int) -> None:
         assert self.shown is not None
-        tree, node, question = self.shown.tree, self.shown.node, self.shown.candidates[place].question
-        if tree.is_split[node] and tree.question(node).attribute == question.attribute:
-            question = tree.question(node)
+        tree, question = self.shown.tree, self.listed[place].question
         attribute = tree.dataset.attributes[question.attribute]
         asks_value = tree.rules.yes_no and len(attribute.labels) > 2
         for part, wanted in (
@@ -152,7 +152,7 @@ class Inspector(View):
         tree, node = self.shown.tree, self.shown.node
         attribute, self.question = tree.dataset.attributes[question.attribute], question
         if attribute.numeric and not typed:
-            self.threshold.setText(attribute.show_threshold(question.threshold, question.margin))
+            self.threshold.setText(as_typed(question.threshold, attribute, self.document.work.schema))
         verb = "Split on" if self._is_id3s_choice(question) else "Force"
         in_use = bool(tree.is_split[node]) and question.same_as(tree.question(node))
         self.force_button.setText(literal(f"{'Already on' if in_use else verb} {shortened(attribute.name, 22)}"))
@@ -164,20 +164,31 @@ class Inspector(View):
         if self.shown and self.question:
             attribute = self.shown.tree.dataset.attributes[self.question.attribute]
             try:
-                self._ask(Question(self.question.attribute, read_value(attribute, text)), typed=True)
+                self._ask(
+                    Question(
+                        self.question.attribute, read_typed(text, attribute, self.document.work.schema), chosen=True
+                    ),
+                    typed=True,
+                )
             except InputError as error:
                 self.force_button.setEnabled(False)
                 say(self.problem, str(error) if text.strip("-. ") else "")
 
     def _value_chosen(self, code: int) -> None:
         if self.question:
-            self._ask(Question(self.question.attribute, float(code)))
+            self._ask(Question(self.question.attribute, float(code), chosen=True))
 
     def _point_at(self, place: int) -> None:
         document, shown = self.document, self.shown
-        if shown is None or not 0 <= place < len(shown.candidates):
-            document.lookups.cancel("preview")
+        if shown is None or not 0 <= place < len(self.listed):
+            document.drop("preview")
             document.show_preview(None)
             return
-        question = shown.candidates[place].question
+        question = self.listed[place].question
         document.look_up("preview", lambda: work_out(shown.tree, shown.rows, question), document.show_preview)
+
+
+def _standing(candidate: Candidate, in_use: Question | None, *, ties: bool) -> str:
+    if candidate.top:
+        return "tie" if ties else "best"
+    return "in use" if in_use and candidate.question.same_as(in_use) else ""

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from engine.explain.practice import Mark, mark_choice, mark_impurity, mark_score
+from engine.explain.practice import Mark, Practice, mark_choice, mark_impurity, mark_score
 from engine.explain.working import Working, work_out
 from engine.id3.naming import question_text, rule
 from engine.id3.tree import Status
 from engine.project import commands
+from engine.project.changes import Change
 from engine.wording import counted, shortened
-from gui.document import Document, Inspection
-from gui.picture.captions import undecided
-from gui.view import View
+from gui.state.document import Document, Inspection
+from gui.state.view import View
 from gui.widgets.basics import Choice, button, column, form, holding, label, line_edit, row, say, scrolling
 from gui.widgets.working_view import WorkingView
 
@@ -43,25 +43,24 @@ class PractisingPanel(View):
         self.setLayout(
             column(scrolling(self.title, self.prompt, self.answers, buttons, self.right, self.wrong, self.working))
         )
-        document.replaced.connect(lambda: self._found(frozenset()) if document.practising else None)
 
     def start(self) -> None:
         self._right = self._total = 0
         self.asked = None
-        self._found(frozenset())
+        self.document.practise(Practice())
         if self.document.tree and len(self.document.tree) > 1:
-            self.document.do("Reset", lambda work: replace(commands.reset(work), said=_WELCOME))
+            self.document.do(Change.RESET, lambda work: replace(commands.reset(work), said=_WELCOME))
         self.invalidate()
         self.document.told.emit(_WELCOME)
 
     def stop(self) -> None:
-        self._found(None)
+        self.document.practise(None)
 
     def refresh(self) -> None:
         document, shown, tree = self.document, self.document.inspection, self.document.tree
-        if not document.practising or (shown and shown.tree is not tree):
+        if document.practice is None or (shown and shown.tree is not tree):
             return
-        waiting = undecided(tree, document.style).tolist() if tree else []
+        waiting = document.practice.undecided(tree).tolist() if tree else []
         if tree and len(waiting) and not (shown and shown.node in waiting):
             document.select(tree.key(waiting[0]))
             return
@@ -128,10 +127,10 @@ class PractisingPanel(View):
         self.go_on.hide()
         tied = [c.question for c in asked.candidates[1:] if c.top and c.question.attribute == self.choice.value]
         if asked.tree.status(asked.node) != Status.OPEN:
-            self._found((self.document.style.found_leaves or frozenset()) | {key})
+            self.document.practise((self.document.practice or Practice()).with_leaf(key))
             self.refresh()
         else:
-            self.document.do("Split", lambda work: commands.split_in_practice(work, key, tied[0] if tied else None))
-
-    def _found(self, leaves: frozenset[int] | None) -> None:
-        self.document.look(style=replace(self.document.style, found_leaves=leaves))
+            self.document.do(
+                Change.SPLIT,
+                lambda work: commands.split_in_practice(work, key, tied[0] if tied else None, asked.tree.dataset),
+            )

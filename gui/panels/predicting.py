@@ -7,15 +7,16 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from engine.errors import InputError
+from engine.export.formats import export_predictions
 from engine.id3.naming import rule
 from engine.id3.tree import Tree
 from engine.judge.predict import asked_attributes, predict_form
 from engine.wording import counted, percent, shortened
-from gui.dialogs import Dialogs
-from gui.document import Document, RowSet
-from gui.exports import export_predictions
-from gui.view import View
+from gui.state.document import Document, RowSet
+from gui.state.jobs import Purpose
+from gui.state.view import View
 from gui.widgets.basics import Count, button, column, configured, form, label, line_edit, row, say, scrolling
+from gui.widgets.dialogs import Dialogs
 from gui.widgets.grid import Bar, Grid
 
 
@@ -69,7 +70,7 @@ class PredictingPanel(View):
         self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.document.lookups.cancel("prediction")
+        self.document.drop("prediction")
         self.document.light(())
         self.document.show_rows(None)
 
@@ -98,9 +99,9 @@ class PredictingPanel(View):
 
         def predict() -> tuple[int | None, str]:
             try:
-                return predict_form(work.grown, work.settings.conventions, cells)
+                return predict_form(work.grown, work.schema, cells)
             except InputError as error:
-                return None, str(error).replace("The form, column ", "").replace(" on row 1", "")
+                return None, str(error)
 
         self.document.look_up("prediction", predict, lambda found: self._show(work.tree, *found))
 
@@ -128,8 +129,9 @@ class PredictingPanel(View):
     def _predict_file(self) -> None:
         document, source = self.document, self.dialogs.file_to_open("Open the rows to predict")
         if source and (path := self.dialogs.file_to_save("Save the predictions", f"{Path(source).stem} predicted.csv")):
-            document.worker.run(
+            document.run(
+                Purpose.WRITE,
                 "Predict",
-                lambda: export_predictions(path, document.work, source),
+                lambda: export_predictions(path, document.history, source),
                 lambda told: self.dialogs.tell(" ".join(told)),
             )

@@ -3,11 +3,12 @@
 from engine.id3.naming import asked_at
 from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan, plan_pruning
 from engine.project import commands
+from engine.project.changes import Change
 from engine.wording import counted, listed
-from gui.dialogs import Dialogs
-from gui.document import Document
-from gui.view import View
+from gui.state.document import Document
+from gui.state.view import View
 from gui.widgets.basics import Choice, button, column, form, label, row, say
+from gui.widgets.dialogs import Dialogs
 from gui.widgets.grid import Grid
 
 _MOST_LISTED = 500
@@ -29,7 +30,7 @@ class PruningPanel(View):
         self.about, self.summary = label(role="muted"), label()
         self.hold_out = button(
             "Hold out validation rows",
-            lambda: document.do("Hold out rows", commands.with_validation_rows),
+            lambda: document.do(Change.HOLD_OUT, commands.with_validation_rows),
             primary=True,
         )
         self.give_back = button(
@@ -100,4 +101,4 @@ class PruningPanel(View):
             if answer is None:
                 return
             spare = answer == "Keep my splits"
-        self.document.do("Prune", lambda work: commands.prune(work, plan.method, count, spare_forced=spare))
+        self.document.do(Change.PRUNE, lambda work: commands.prune(work, plan.method, count, spare_forced=spare))

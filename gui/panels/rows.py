@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.data.table import Table
 from engine.id3.naming import rule
 from engine.wording import counted, shortened
-from gui.document import Document, RowSet
-from gui.view import View
+from gui.state.document import Document, RowSet
+from gui.state.view import View
 from gui.widgets.basics import button, column, label, row
 from gui.widgets.table_model import TableModel, TableView
 
@@ -20,6 +20,7 @@ class RowsPanel(View):
         self.shown: RowSet | None = None
         self.title = label(role="heading")
         self.table = TableView("Rows", TableModel())
+        self.table.copied.connect(lambda count: document.told.emit(f"Copied {counted(count, 'row')}."))
         heading = row(self.title, button("Hide", close, flat=True))
         heading.setStretch(0, 1)
         heading.setContentsMargins(10, 1, 4, 1)

@@ -9,22 +9,25 @@ from engine.judge.evaluate import Trial, accuracy_by_level, gain_shares, trainin
 from engine.judge.folds import CrossValidation, cross_validate
 from engine.judge.prune import Method
 from engine.project import commands
+from engine.project.changes import Change
 from engine.project.work import Work
-from engine.reading.files import read_table
+from engine.reading.companion import read_companion
 from engine.wording import counted, percent, shortened
-from gui.dialogs import Dialogs
-from gui.document import Document, RowSet
-from gui.view import View
+from gui.state.document import Document, RowSet
+from gui.state.jobs import Purpose
+from gui.state.view import View
 from gui.widgets.accuracy_plot import AccuracyPlot
 from gui.widgets.basics import Choice, Count, button, column, form, holding, label, row, say, scrolling
+from gui.widgets.dialogs import Dialogs
 from gui.widgets.grid import Bar, Grid
 
 _MOST_CLASSES = 60
+_NEW_CLASS = "(new class)"
 
 
 class TestingPanel(View):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
-        super().__init__(document, document.changed, document.worker.failed)
+        super().__init__(document, document.changed, document.reverted)
         self.dialogs = dialogs
         self.trial: Trial | None = None
         self.source = Choice("Test rows", self._choose_source)
@@ -48,7 +51,16 @@ class TestingPanel(View):
         self.shares = Grid("Share of the total gain", most_rows=12)
         folding = row(self.folds, self.pruning, self.run)
         folding.setStretch(1, 1)
-        parts = self.sources, self.accuracy, self.plot, self.results, label("Cross-validation", "heading"), folding
+        self.problem = label(role="wrong")
+        parts = (
+            self.sources,
+            self.problem,
+            self.accuracy,
+            self.plot,
+            self.results,
+            label("Cross-validation", "heading"),
+            folding,
+        )
         self.page = scrolling(*parts, self.estimate, self.shares)
         self.setLayout(column(self.page))
 
@@ -62,6 +74,7 @@ class TestingPanel(View):
         self.seed.show_value(work.settings.seed)
         self.setEnabled(work.tree is not None)
         say(self.estimate, "")
+        say(self.problem, work.test_problem or "")
         if work.tree:
             self.document.look_up("test", lambda: self._measure(work), lambda _: self._show(work))
 
@@ -87,7 +100,7 @@ class TestingPanel(View):
         self.results.setVisible(trial is not None)
         if trial:
             classes = tree.dataset.classes
-            names = [*classes, *["(new class)"] * bool(trial.confusion[-1].any())]
+            names = [*classes, _NEW_CLASS] if trial.confusion[-1].any() else list(classes)
             counts = trial.confusion[: len(names), :_MOST_CLASSES].tolist()
             cells = [[f"is {name}", *map(str, line)] for name, line in zip(names, counts, strict=True)]
             self.confusion.show_rows(["", *(f"said {name}" for name in classes[:_MOST_CLASSES])], cells)
@@ -99,21 +112,22 @@ class TestingPanel(View):
         if source == "share":
             self._hold_out()
         elif source is None:
-            self.document.do("Stop testing", lambda work: commands.test_on(work, None))
+            self.document.do(Change.STOP_TESTING, lambda work: commands.test_on(work, None))
         elif path := self.dialogs.file_to_open("Open a test file"):
-            self.document.do("Load test file", lambda work: commands.test_on(work, read_table(path)))
+            self.document.do(Change.TEST_FILE, lambda work: commands.test_on(work, read_companion(path, work.schema)))
         else:
             self.refresh()
 
     def _hold_out(self) -> None:
         share, seed = self.share.value() / 100, self.seed.value()
-        self.document.do("Hold out rows", lambda work: commands.test_on(work, None, share, seed))
+        self.document.do(Change.HOLD_OUT, lambda work: commands.test_on(work, None, share, seed))
 
     def _show_cell(self, actual: int, place: int) -> None:
         if (trial := self.trial) is None or not place:
             return
         chosen = (trial.actual == actual) & (trial.predicted == place - 1)
-        truth, guess = self.confusion.cells.rows[actual][0][3:], trial.tree.dataset.classes[place - 1]
+        names = [*trial.tree.dataset.classes, _NEW_CLASS]
+        truth, guess = names[actual], names[place - 1]
         title = f"{counted(int(chosen.sum()), 'test row')} of class {truth}, predicted as {guess}"
         self.document.light(trial.tree.keys[np.unique(trial.ends[chosen])].tolist())
         self.document.show_rows(RowSet(title, trial.examples.table, trial.examples.rows[chosen]))
@@ -130,6 +144,9 @@ class TestingPanel(View):
             # Once the layout has made room for it.
             QTimer.singleShot(30, self, lambda: self.page.ensureWidgetVisible(self.estimate))
 
-        document.worker.run(
-            "Cross-validate", lambda: cross_validate(document.work.schema, document.work.grown, folds, method), show
+        document.run(
+            Purpose.ANSWER,
+            "Cross-validate",
+            lambda: cross_validate(document.work.schema, document.work.grown, folds, method),
+            show,
         )

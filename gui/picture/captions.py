@@ -5,44 +5,37 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.drawing.graph import empty_leaf_of
+from engine.drawing.options import Style
+from engine.explain.practice import Practice
 from engine.id3.naming import STOP_NAMES, branch_label, question_text, values_without_rows
 from engine.id3.scores import TOLERANCE
 from engine.id3.tree import Question, Status, Tree
 from engine.judge.evaluate import Trial
 from engine.wording import counted, figure, listed, shortened
 from gui.picture.cards import Content, Look
-from gui.picture.options import Style
-
-
-def undecided(tree: Tree, style: Style) -> np.ndarray:
-    """The nodes that look open. The first of them is next."""
-    if style.found_leaves is None:
-        return tree.open_nodes
-    found = np.isin(tree.keys, np.array(list(style.found_leaves), np.uint64))
-    return np.flatnonzero(~tree.is_split & (tree.nodes["status"] < Status.BY_USER) & ~found)
 
 
 def captions(
-    tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, trial: Trial | None
+    tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, trial: Trial | None, practice: Practice | None
 ) -> Iterator[tuple[Content, str]]:
     """For each node, parents first: its card's content, and the label of the edge into it."""
     real = np.array([node if node >= 0 else empty_leaf_of(node) for node in nodes])
     records, classes, attributes = tree.nodes.take(real), tree.dataset.classes, tree.dataset.attributes
-    criterion, waiting = tree.rules.criterion, undecided(tree, style)
+    criterion, waiting = tree.rules.criterion, practice.undecided(tree) if practice else tree.open_nodes
     impurity_name, score_name = criterion.impurity_name, criterion.score_name
     is_open, next_node = np.isin(real, waiting), int(waiting[0]) if len(waiting) else -1
     below = tree.total_below(np.ones(len(tree), np.intp)) - 1 if folded else None
-    fields = [records[name] for name in ("status", "forced", "branch", "attribute", "threshold", "margin", "counts")]
+    fields = [records[name] for name in ("status", "forced", "branch", "attribute", "threshold", "chosen", "counts")]
     fields += [tree.parent[real], tree.prediction[real], tree.impurity[real], tree.score[real], is_open]
     # A leaf that says only "1" tells nothing on a slide.
     target = shortened(tree.dataset.target.name, 20)
     answers = [f"{target} = {name}" for name in classes] if all(map(str.isdecimal, classes)) else classes
     questions: dict[int, Question] = {}
     known: dict[tuple[int, ...], tuple[tuple[tuple[int, str, int], ...], str]] = {}
-    split, shows_scores = int(Status.SPLIT), style.found_leaves is None
+    split, shows_scores = int(Status.SPLIT), practice is None
 
     for node, *values in zip(nodes, *(field.tolist() for field in fields), strict=True):
-        status, forced, branch, attribute, threshold, margin, counts, parent, majority, impurity, score, opened = values
+        status, forced, branch, attribute, threshold, chosen, counts, parent, majority, impurity, score, opened = values
         if node < 0:
             empty = listed(values_without_rows(tree, empty_leaf_of(node)), 4, "or")
             yield Content(Look.EMPTY, answers[majority], (), majority, verdict="no rows"), empty
@@ -53,7 +46,7 @@ def captions(
         present, measure = known[key]
         extras: tuple[tuple[str, str], ...] = ()
         if status == split:
-            question = questions[node] = Question(attribute, threshold, margin)
+            question = questions[node] = Question(attribute, threshold, chosen)
             look, title = Look.FORCED if forced else Look.SPLIT, question_text(attributes[attribute], question)
             title = title if title.endswith("?") else f"{title}?"
             verdict = f"{score_name} {figure(score)}" if style.gain else ""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.drawing.graph import MOST_NODES, Folding
+from engine.drawing.options import Picture, Style
 from engine.judge.compare import differing
 from engine.judge.evaluate import training_accuracy
 from engine.project.work import Work
 from engine.wording import counted, percent
 from gui.picture.fonts import BODY
-from gui.picture.options import Picture, Style
 from gui.picture.scene import Scene, build_scene
 from gui.picture.sheet import Sheet, fitted
 

@@ -9,12 +9,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from engine.arrays import Array
 from engine.drawing.graph import Folding, empty_leaf_of, visible_graph
 from engine.drawing.layout import Box, lay_out
+from engine.drawing.options import Style
+from engine.explain.practice import Practice
 from engine.id3.tree import Tree
 from engine.judge.evaluate import Trial
 from engine.progress import report
 from gui.picture.captions import captions
 from gui.picture.cards import MARK_HEIGHT, NO_LABEL, Card, Label, Look, card, label, mark_width
-from gui.picture.options import Style
 
 # Between a label and its card.
 STUB = 6
@@ -87,7 +88,9 @@ class Scene:
         return replace(self, boxes=boxes, outlines=other.outlines[items], turns=other.turns[items])
 
 
-def build_scene(tree: Tree, folding: Folding, style: Style, trial: Trial | None = None) -> Scene:
+def build_scene(
+    tree: Tree, folding: Folding, style: Style, trial: Trial | None = None, practice: Practice | None = None
+) -> Scene:
     graph = visible_graph(tree, folding)
     nodes: list[int] = list(graph)
     ids = np.array(nodes)
@@ -96,7 +99,7 @@ def build_scene(tree: Tree, folding: Folding, style: Style, trial: Trial | None 
     shown = ids[ids >= 0]
     folded = set(np.setdiff1d(shown[tree.is_split[shown]], parent_nodes[1:]).tolist())
     sideways, cards, labels, boxes = style.sideways, [], [], {}
-    for node, (content, edge) in zip(nodes, captions(tree, nodes, folded, style, trial), strict=True):
+    for node, (content, edge) in zip(nodes, captions(tree, nodes, folded, style, trial, practice), strict=True):
         compact = sideways and content.look in (Look.LEAF, Look.EMPTY)
         this = card(content, counts=style.counts, bar=style.bar, compact=compact)
         tag, mark = label(edge, sideways) if edge else NO_LABEL, mark_width(content.mark) if content.mark else 0

@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from engine.drawing.graph import MOST_NODES, Folding
+from engine.drawing.options import Picture
 from engine.id3.moves import as_of_level, as_of_step
 from engine.id3.naming import rule
 from engine.id3.tree import Tree
@@ -18,7 +19,6 @@ from engine.wording import counted
 from gui.picture.cards import Run
 from gui.picture.fonts import BODY, HEADING, STRONG, TITLE, wrapped
 from gui.picture.legend import Legend, legend_of
-from gui.picture.options import Picture
 from gui.picture.painter import paint_runs, paint_tree, smooth
 from gui.picture.scene import Scene, build_scene
 from gui.picture.theme import THEMES

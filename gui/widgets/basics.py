@@ -5,6 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -22,6 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+# Qt would cut a field's text at 32,767 characters.
+LONGEST_TEXT = 2**30
 Part = QWidget | QLayout | None
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -73,7 +76,7 @@ def check_box(text: str, clicked: Callable[[bool], object], *, checked: bool = F
 
 
 def line_edit(name: str, hint: str = "") -> QLineEdit:
-    return configured(QLineEdit(placeholderText=hint), accessibleName=name)
+    return configured(QLineEdit(placeholderText=hint, maxLength=LONGEST_TEXT), accessibleName=name)
 
 
 class Choice(QComboBox):
@@ -103,6 +106,14 @@ class Choice(QComboBox):
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(next((index for index, (_, own) in enumerate(self._options) if own == value), 0))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A letter opens the list and looks there. In a closed list, Qt would pick what it found at once."""
+        if event.text().strip() and event.text().isprintable():
+            self.showPopup()
+            self.view().keyboardSearch(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: Any) -> None:
         """Scrolling a panel must not change its settings."""

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.appearance import current
 from gui.picture.cards import Run
 from gui.picture.fonts import SMALL, Face, wrapped
 from gui.picture.painter import paint_runs, smooth
 from gui.picture.theme import Theme
+from gui.widgets.appearance import current
 
 
 def write(

@@ -8,10 +8,10 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.explain.formula import Answer, Fraction, Line, Piece, as_text
-from gui.appearance import current
 from gui.picture.cards import Run
 from gui.picture.fonts import BODY, Face
 from gui.picture.painter import paint_runs, smooth
+from gui.widgets.appearance import current
 
 _TEXT, _RESULT, _HEADING = Face(13), Face(13, True), Face(11, True)
 _INDENT = 18

@@ -8,8 +8,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from engine.wording import shortened
-from gui.appearance import current
+from gui.widgets.appearance import current
 from gui.widgets.basics import tip
+from gui.widgets.copying import CopyingTable
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -71,7 +72,7 @@ class _Bars(QStyledItemDelegate):
             painter.fillRect(bar, theme.accent if cell.strong else theme.border)
 
 
-class Grid(QTableView):
+class Grid(CopyingTable):
     # The row and column that the user moved to.
     picked = Signal(int, int)
     # The row under the pointer, or -1.
@@ -110,6 +111,10 @@ class Grid(QTableView):
             has_bars = bool(rows) and isinstance(rows[-1][section], Bar)
             self.setItemDelegateForColumn(section, self._bars if has_bars else None)  # type: ignore[arg-type]
         self._measure()
+
+    def cells_to_copy(self) -> list[Sequence[str]]:
+        """These tables are small, and a row means little without its heading."""
+        return [self.cells.heading, *self.cells.rows]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

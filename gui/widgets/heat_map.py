@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QSizePolicy
 
 from engine.explain.columns import Overview
 from engine.wording import figure
-from gui.appearance import current
 from gui.picture.fonts import BODY, SMALL
 from gui.picture.painter import smooth
 from gui.picture.theme import THEMES, Theme
+from gui.widgets.appearance import current
 from gui.widgets.basics import tip
 from gui.widgets.chart import Chart, write
 

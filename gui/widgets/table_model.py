@@ -1,16 +1,21 @@
 """Rows of a table for a Qt view. Cells are fetched as they come into sight, so size does not matter."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, Qt
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.arrays import Array
 from engine.data.table import Table
 from engine.wording import shortened
-from gui.appearance import current
+from gui.widgets.appearance import current
 from gui.widgets.basics import tip
+from gui.widgets.copying import CopyingTable
 from gui.widgets.grid import Index, Role
+
+_MOST_COPIED = 100_000
 
 
 class TableModel(QAbstractTableModel):
@@ -29,11 +34,21 @@ class TableModel(QAbstractTableModel):
     def text(self, position: int, column: int) -> str:
         return self.table.columns[column].text(self.row_at(position)) if self.table is not None else ""
 
+    def texts(self, positions: range, column: int) -> list[str]:
+        assert self.table is not None
+        wanted = np.arange(positions.start, positions.stop)
+        cells = self.table.columns[column].cells.take(wanted if self.rows is None else self.rows[wanted])
+        return list(cells.cast("string").fill_null("").to_pylist())
+
+    @property
+    def filled_rows(self) -> int:
+        return 0 if self.table is None else len(self.table if self.rows is None else self.rows)
+
     def heading(self, column: int) -> str:
         return self.table.columns[column].name if self.table is not None else ""
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
-        return 0 if self.table is None else len(self.table if self.rows is None else self.rows)
+        return self.filled_rows
 
     def columnCount(self, parent: Index = QModelIndex()) -> int:
         return 0 if self.table is None else len(self.table.columns)
@@ -61,11 +76,15 @@ class TableModel(QAbstractTableModel):
         )
 
 
-class TableView(QTableView):
+class TableView(CopyingTable):
+    # How many rows went to the clipboard.
+    copied = Signal(int)
+
     def __init__(self, name: str, model: TableModel, least_width: int = 56) -> None:
         super().__init__(wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.cells, self._least_width = model, least_width
         model.setParent(self)
         self.setModel(model)
@@ -76,6 +95,24 @@ class TableView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
         self._fitted_to: object = None
+
+    @property
+    def block(self) -> tuple[range, range]:
+        """The selected rows and columns that the table has."""
+        spans = self.selectionModel().selection()
+        if spans.isEmpty():
+            return range(0), range(0)
+        span = spans.at(0)
+        return range(span.top(), min(span.bottom() + 1, self.cells.filled_rows)), range(span.left(), span.right() + 1)
+
+    def cells_to_copy(self) -> Iterable[Iterable[str]]:
+        """The selection or, if there is none, everything."""
+        rows, columns = (
+            self.block if self.block[1] else (range(self.cells.filled_rows), range(self.cells.columnCount()))
+        )
+        rows = rows[:_MOST_COPIED]
+        self.copied.emit(len(rows))
+        return zip(*(self.cells.texts(rows, column) for column in columns), strict=True)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

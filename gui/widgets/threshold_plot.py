@@ -66,14 +66,13 @@ class ThresholdPlot(Chart):
         write(painter, theme, _LEFT, 191, show(curve.values[0]), most=140)
         write(painter, theme, right, 191, show(curve.values[-1]), align=1, most=140)
 
-        question = curve.question(self.gap)
-        threshold, margin = question[1:] if self._typed in (None, question.threshold) else (self._typed, 0.0)
+        threshold = curve.question(self.gap).threshold if self._typed is None else self._typed
         x, score = float(self.x_of(np.array(threshold)).clip(_LEFT, right)), curve.scores[self.gap]
         painter.fillRect(QRectF(x - 0.8, 18, 1.6, _CURVE_BOTTOM - 18), theme.accent)
         painter.setPen(QPen(theme.text if self.hasFocus() else theme.card, 1.5))
         painter.setBrush(theme.accent)
         painter.drawEllipse(QPointF(x, _CURVE_BOTTOM - score / highest * (_CURVE_BOTTOM - _CURVE_TOP)), 6, 6)
-        text = f"≤ {self._attribute.show_threshold(threshold, margin)}: {curve.criterion.score_name} {figure(score)}"
+        text = f"≤ {self._attribute.show(threshold)}: {curve.criterion.score_name} {figure(score)}"
         write(painter, theme, x, 12, text, align=x / self.span, face=STRONG, ink="accent")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -26,7 +26,7 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     [os.path.join(ROOT, "main.py")],
     pathex=[ROOT],
-    datas=[(os.path.join(RESOURCES, name), f"resources/{name}") for name in ("samples", "fonts", "icons", "desktop")]
+    datas=[(os.path.join(RESOURCES, name), f"resources/{name}") for name in ("samples", "fonts", "icons", "desktop", "export")]
     + [(os.path.join(RESOURCES, name), "resources") for name in ("guide.md", "CREDITS.md")],
     excludes=UNUSED_MODULES,
 )

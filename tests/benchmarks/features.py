@@ -6,18 +6,19 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.schema import describe
 from engine.data.settings import Settings
+from engine.drawing.options import Picture
 from engine.explain.columns import DEFAULT_BINNING, overview
+from engine.export import formats
 from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_table
 from engine.judge.prune import Method
 from engine.project import commands
-from engine.project.file import open_project
 from engine.project.history import History
 from engine.project.work import begin
 from engine.reading.files import read_table
-from gui import exports
+from engine.storage.file import open_project
+from gui.picture.exports import pictures
 from gui.picture.fonts import load_fonts
-from gui.picture.options import Picture
 from tests.benchmarks.tables import csv_file, frame, heading, line, timed
 
 
@@ -52,12 +53,19 @@ def tasks(folder, rows):
     for method in Method:
         yield f"Prune, {method}", partial(commands.prune, work, method)
     yield "Predict ten times the rows", partial(predict_table, work.tree, work.settings.conventions, many)
-    yield "The same from file to CSV", partial(exports.export_predictions, folder / "out.csv", work, many.source)
-    for suffix in exports.SUFFIXES:
-        yield f"Export {suffix}", partial(exports.export, folder / f"out{suffix}", History(work), Picture())
+    yield (
+        "The same from file to CSV",
+        partial(formats.export_predictions, folder / "out.csv", History(work), many.source),
+    )
+    for suffix in formats.SUFFIXES:
+        arguments = folder / f"out{suffix}", History(work)
+        if suffix in formats.PICTURE_SUFFIXES:
+            yield f"Export {suffix}", partial(formats.export_picture, *arguments, Picture(), pictures)
+        else:
+            yield f"Export {suffix}", partial(formats.export_data, *arguments)
     yield (
         "Export a PNG for each level",
-        partial(exports.export, folder / "out.png", History(work), Picture(frames="level")),
+        partial(formats.export_picture, folder / "out.png", History(work), Picture(frames="level"), pictures),
     )
     yield "Open .treestep", partial(open_project, folder / "out.treestep")
 

@@ -10,7 +10,7 @@ from tests.benchmarks.tables import csv_file, frame, heading, line, python
 OUR_START = """
 import os, sys, time, main
 def watch(event, arguments):
-    if event == "import" and arguments[0] == "gui.status":
+    if event == "import" and arguments[0] == "gui.shell.status":
         stage = sys.modules["gui.canvas.stage"].Stage
         def painted(self, event, paint=stage.paintEvent):
             paint(self, event); print(time.time(), flush=True); os._exit(0)

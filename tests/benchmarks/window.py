@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 import main
 from engine.project import commands
-from gui.app import tune_interpreter
+from engine.project.changes import Change
+from gui.shell.app import tune_interpreter
 from tests.benchmarks.tables import csv_file, frame, heading, line
 from tests.driver import Driver
 
@@ -30,7 +31,7 @@ def watch(app, action):
 
 def actions(app):
     def press(name):
-        return app.window.menus.actions[name].trigger
+        return app.action(name).trigger
 
     # The candidate is clicked, and its working shown, before Force is.
     force = [("A candidate's working", lambda: app.inspector.ranking.selectRow(2)), ("Force", app.inspector.force)]
@@ -82,7 +83,7 @@ def run(options):
         for title, action in [("Open", lambda path=path: app.window.filing.open(path)), *actions(app)]:
             results.setdefault(title, {}).setdefault(name, []).append(watch(app, action))
         app.dialogs.files.append(options.folder / "saved.treestep")
-        results.setdefault("Save", {})[name] = [watch(app, app.window.menus.actions["Save as"].trigger)]
+        results.setdefault("Save", {})[name] = [watch(app, app.action("Save as").trigger)]
         results.setdefault("Nodes when finished", {})[name] = f"{len(app.tree):,}"
     heading("Milliseconds: to the result (longest hold)", *(f"{name} rows" for name in sizes))
     for title, by_size in results.items():
@@ -96,11 +97,11 @@ def run(options):
 
     before = memory("VmRSS")
     for _ in range(30):
-        watch(app, app.window.menus.actions["Back"].trigger)
+        watch(app, app.action("Back").trigger)
     print(f"\n30 more steps of history on the largest tree: {memory('VmRSS') - before:+} MB")
-    watch(app, app.window.menus.actions["Reset"].trigger)
+    watch(app, app.action("Reset").trigger)
     for title, start in (
-        ("Finish", app.window.menus.actions["Finish"].trigger),
+        ("Finish", app.action("Finish").trigger),
         ("Open", lambda: app.window.filing.open(path)),
     ):
         waits = []
@@ -110,7 +111,7 @@ def run(options):
             waits.append(watch(app, app.window.cancel)[0])
         print(f"Cancel during {title}, until the work has stopped: {max(waits):.0f} ms at worst")
 
-    app.document.do("Grow", lambda work: commands.plain_id3(work, 5_000))
+    app.document.do(Change.FINISH, lambda work: commands.plain_id3(work, 5_000))
     app.settle()
     app.press("Unfold all")
     canvas, rates = app.canvas, []

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from engine.data.attribute import Attribute, Kind, midpoint
+from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.settings import Settings
 from engine.errors import InputError
@@ -117,18 +117,11 @@ def test_forcing_replaces_what_was_below_and_shows_its_cost():
 
 @pytest.mark.parametrize(
     ("low", "high", "shown"),
-    [
-        (5.3, 5.6, "5.45"),
-        (0, 1e-7, "5e-08"),
-        (26.25, 26.2875, "26.27"),
-        (12345, 12346, "12345.5"),
-        (-0.1, 0.1, "0"),
-        (1.00001, 1.00002, "1.000015"),
-    ],
+    [(5.3, 5.6, "5.45"), (0, 1e-7, "5e-08"), (26.25, 26.2875, "26.26875"), (-0.1, 0.1, "0"), (2.4, 2.5135, "2.45675")],
 )
-def test_a_threshold_is_shown_briefly_and_separates_the_same_rows(low, high, shown):
-    threshold = midpoint(np.array([low], float), np.array([high], float))[0]
-    assert Attribute("x", Kind.NUMERIC, np.zeros(1)).show_threshold(threshold, (high - low) / 2) == shown
+def test_a_threshold_is_shown_as_it_is(low, high, shown):
+    tree = finished([["x", "class"], [low, "a"], [high, "b"]]).tree
+    assert (asked_at(tree, 0), tree.question(0).threshold) == (f"x ≤ {shown}", float(shown))
 
 
 @pytest.mark.parametrize(

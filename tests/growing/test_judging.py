@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
+from engine.data import edits
 from engine.data.bins import Binning
 from engine.data.interpret import Conventions
 from engine.data.settings import Settings
@@ -97,9 +98,7 @@ def test_accuracy_by_level_is_that_of_the_tree_cut_there():
 )
 def test_missing_and_unseen_values_get_the_majority_and_a_flag(outlook, node, flag):
     work = finished("tennis")
-    found, flags = predict_form(
-        work.tree, work.settings.conventions, {"Outlook": outlook, "Humidity": "High", "Wind": "?"}
-    )
+    found, flags = predict_form(work.tree, work.schema, {"Outlook": outlook, "Humidity": "High", "Wind": "?"})
     assert (found, flag in flags, bool(flags)) == (node, True, bool(flag))
 
 
@@ -159,7 +158,7 @@ def test_each_training_row_alone_is_predicted_as_it_was_learnt(name, tmp_path):
     predict, dataset = runpy.run_path(str(tmp_path / "tree.py"))["predict"], work.tree.dataset
     for row, truth in enumerate(dataset.target.values):
         column, text = table.names[0], table.columns[0].text(row)
-        node, flags = predict_form(work.tree, work.settings.conventions, {column: text})
+        node, flags = predict_form(work.tree, work.schema, {column: text})
         assert (work.tree.prediction[node], "never seen" in flags) == (truth, False)
         assert predict({f" {column.upper()}": text}) == dataset.classes[truth]
     with pytest.raises(KeyError):
@@ -182,4 +181,7 @@ def test_empty_and_sparse_rows_are_predicted_too(cli, tmp_path):
 
 def test_renaming_a_column_renames_it_in_the_test_file():
     work = finished("tennis")
-    assert commands.rename_column(commands.test_on(work, work.table), 0, "Sky").trial.accuracy == 1
+    assert (
+        commands.rename_column(commands.test_on(work, work.table), edits.renamed(work.table, 0, "Sky")).trial.accuracy
+        == 1
+    )

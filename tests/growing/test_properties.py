@@ -110,4 +110,6 @@ def test_bounds_find_the_threshold_that_scoring_them_all_finds(criterion):
         tree = work_on(rows, criterion=criterion).tree
         for candidate in candidates_at(tree, 0):
             curve = threshold_curve(tree, tree.dataset.rows, candidate.question.attribute)
-            assert candidate.question == curve.question(int((curve.scores >= curve.scores.max() - 1e-12).argmax()))
+            assert candidate.question.same_as(
+                curve.question(int((curve.scores >= curve.scores.max() - 1e-12).argmax()))
+            )

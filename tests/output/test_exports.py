@@ -13,11 +13,10 @@ from PIL import Image
 
 from engine.data.bins import Binning
 from engine.data.settings import Settings
+from engine.drawing.options import Picture, Style
 from engine.export.as_python import as_python
 from engine.judge.predict import predict_table
-from gui.exports import sheet_for
-from gui.headless import start_painting
-from gui.picture.options import Picture, Style
+from gui.picture.exports import sheet_for, start_painting
 from gui.picture.sheet import series
 from tests.helpers import MARKUP, finished, random_rows, shared, table_of, write_csv
 
@@ -189,10 +188,7 @@ def test_a_worksheet_tells_the_student_where_a_split_is_forced(cli, tmp_path):
     assert (tmp_path / "sheet.html").read_text("utf-8").count("go on by splitting on") == 1
 
 
-def test_a_yes_no_question_about_two_values_names_both(cli):
-    outline = cli("--sample", "tennis", "--yes-no", "--export", "-")[1]
-    assert [text in outline for text in ("Outlook is not Overcast", "Humidity = Normal", "not High")] == [
-        True,
-        True,
-        False,
-    ]
+def test_a_yes_no_question_about_two_values_names_both_and_the_rest(cli, tmp_path):
+    outline = cli("--sample", "tennis", "--yes-no", "--export", "-", "--export", tmp_path / "tree.dot")[1]
+    assert "Outlook is not Overcast" in outline
+    assert 'label="Normal or other"' in (tmp_path / "tree.dot").read_text("utf-8")

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF
 
 from engine.drawing.graph import Folding, visible_graph
 from engine.drawing.layout import Box, lay_out
+from engine.drawing.options import Style
 from engine.drawing.search import find_nodes
-from gui.headless import start_painting
-from gui.picture.options import Style
+from gui.picture.exports import start_painting
 from gui.picture.scene import build_scene
 from tests.helpers import finished
 

@@ -18,11 +18,13 @@ from engine.id3.candidates import candidates_at
 from engine.id3.naming import asked_at
 from engine.id3.scores import Criterion
 from engine.judge.prune import Method
-from engine.project import commands, file
-from engine.project.file import open_project
+from engine.project import commands
+from engine.project.changes import Change
 from engine.project.history import History
 from engine.project.work import revise
-from engine.project.writing import write_file
+from engine.storage import file
+from engine.storage.file import open_project
+from engine.storage.writing import write_file
 from tests.helpers import ROOT, VERSION_1, finished, random_rows, reopened, work_on, works_in
 
 GINI = VERSION_1 / "gini.treestep"
@@ -49,7 +51,7 @@ def test_undo_is_exact_and_saving_keeps_the_tree_and_its_history(tmp_path):
         history = History(work_on(random_rows(random), settings, yes_no=seed % 4 == 0))
         seen = [history.now]
         for _ in range(12):
-            history = history.then(random_move(history.now, random), "move")
+            history = history.then(random_move(history.now, random), Change.STEP)
             seen += [history.now] * (history.now is not seen[-1])
         history = history.undone().undone()
         again = reopened(history, tmp_path)
@@ -59,9 +61,9 @@ def test_undo_is_exact_and_saving_keeps_the_tree_and_its_history(tmp_path):
 
 def test_a_past_tree_is_kept_as_its_difference():
     work = finished("penguins", Settings(target="Island"))
-    history = History(work).then(commands.back(work), "Back")
+    history = History(work).then(commands.back(work), Change.BACK)
     assert len(work.tree) > 50
-    assert len(history.past[0].patch.nodes) <= 4
+    assert len(history.past[0].memory.tree.nodes) <= 4
 
 
 def test_an_edit_keeps_the_forced_splits_that_still_apply():
@@ -73,7 +75,7 @@ def test_an_edit_keeps_the_forced_splits_that_still_apply():
         [4, 10],
         0,
     )
-    assert asked_at(commands.rename_column(work, 3, "Breeze").tree, 0) == "Breeze"
+    assert asked_at(commands.rename_column(work, edits.renamed(work.table, 3, "Breeze")).tree, 0) == "Breeze"
     assert "no longer applies" in revise(work, "", table=edits.without_column(work.table, 3)).said
 
 
@@ -83,7 +85,7 @@ def test_version_1_opens_whole():
     assert [asked_at(tree, node) for node in tree.steps] == ["Age ≤ 33", "Age ≤ 20", "Platform"]
     assert (tree.nodes["forced"][0], tree.counts[0].tolist(), work.rules.criterion) == (True, [3, 3, 1], Criterion.GINI)
     assert ([field.attribute.name for field in work.schema.set_aside], work.trial.accuracy) == (["Id"], 0.5)
-    assert [memory.title for memory in history.past] == ["Force", "Finish"]
+    assert [step.change for step in history.past] == [Change.FORCE, Change.FINISH]
     assert len(history.undone().undone().now.tree) == 1
 
 
@@ -118,7 +120,7 @@ def test_a_tree_that_does_not_fit_its_table_is_refused(field, tmp_path):
 
 def test_newer_cut_off_and_oversized_files_get_a_clear_message(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="newer TreeStep"):
-        open_project(altered(tmp_path, lambda project: project.update(version=2)))
+        open_project(altered(tmp_path, lambda project: project.update(version=file.VERSION + 1)))
     whole = GINI.read_bytes()
     for data in (b"", whole[:-40], whole[:300] + bytes(50) + whole[350:]):
         (tmp_path / "bad.treestep").write_bytes(data)
@@ -151,9 +153,12 @@ sys.exit(main.main(["--sample", "penguins", "--export", sys.argv[1]]))
 
 def test_leaving_a_replay_is_told_and_finish_goes_past_the_saved_steps(tmp_path):
     history = reopened(History(commands.step(work_on("tennis"))), tmp_path)
-    history = history.then(commands.reset(history.now), "Reset")
-    assert "no longer replay" in history.then(commands.rename_column(history.now, 0, "Sky"), "Rename").now.said
-    done = history.then(commands.finish(history.now), "Finish").now
+    history = history.then(commands.reset(history.now), Change.RESET)
+    assert (
+        "no longer replay"
+        in history.then(commands.make_leaf(history.now, history.now.tree.key(0)), Change.MAKE_LEAF).now.said
+    )
+    done = history.then(commands.finish(history.now), Change.FINISH).now
     assert (len(done.tree), "no longer" in done.said) == (8, False)
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine.export.as_json import as_json
-from engine.project.file import open_project
+from engine.storage.file import open_project
 from tests.helpers import VERSION_1, reopened, works_in
 
 EXPECTED = json.loads((VERSION_1 / "expected.json").read_text("utf-8"))

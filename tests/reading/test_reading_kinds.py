@@ -113,9 +113,9 @@ def test_surprises_are_noted(cells, note):
 )
 def test_doubt_is_named_until_it_is_settled(cells, cause, choice, values):
     doubtful, settled = field_of(cells), field_of(cells, conventions=Conventions(**choice))
-    assert cause in doubtful.aside
-    assert "on line 2" in doubtful.aside
-    assert (settled.aside, shown(settled)) == ("", values)
+    assert cause in doubtful.aside.sentence
+    assert "on line 2" in doubtful.aside.sentence
+    assert (settled.aside, shown(settled)) == (None, values)
 
 
 def test_the_rest_of_the_file_settles_a_doubt():
@@ -153,7 +153,7 @@ def test_index_beside_one_named_column():
 
 @pytest.mark.parametrize("text", ["1,a\n2,b\n3,a\n", "Item,Buy\nhat,y\ncap,n\ntie,y\n", "x,y\n1,a\n2,a\n3,b\n4,b\n"])
 def test_the_only_attribute_of_a_tiny_table_is_used(text):
-    assert fields_of(text)[0].aside == ""
+    assert fields_of(text)[0].aside is None
 
 
 @pytest.mark.parametrize(("mark", "first", "doubt"), [("", 950, True), (".", 1.001, False), (",", 1001, False)])

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from engine import progress
-from engine.data.interpret import Conventions
+from engine.data.attribute import Kind
+from engine.data.interpret import Conventions, interpret
 from engine.data.schema import describe
 from engine.data.settings import Settings
-from engine.data.table import ReadOptions
+from engine.data.table import Column, ReadOptions, text_cells
 from engine.errors import InputError
 from engine.reading import delimited, grid
 from engine.reading.files import read_table
@@ -140,10 +141,33 @@ def test_code_for_missing_among_bulk_decimals():
     assert np.flatnonzero(weight.missing).tolist() == [LATE - 1]
 
 
-def test_keep_text_keeps_how_decimals_were_written():
-    rows = lines()
-    rows[LATE] = "1.50,1,5,red,a"
-    assert read_table(text_of(rows), ReadOptions(keep_text=True)).columns[0].text(LATE - 1) == "1.50"
+def test_decimals_that_are_categories_keep_their_spelling_in_a_large_file():
+    data = text_of(["version,class", *["1.1,a", "1.10,b", "2.5,a"] * 1_000])
+    version = describe(read_table(data), Settings(kinds={"version": Kind.CATEGORICAL})).fields[0].attribute
+    assert version.labels == ("1.1", "1.10", "2.5")
+
+
+def test_spellings_are_merged_however_many_values_there_are():
+    names = [f"name{n}" for n in range(21_000)]
+    data = text_of(["name,class", *(f"{name},a" for name in [*names, "NAME7.", "name7", "Straße", "STRASSE"])])
+    name = describe(read_table(data, ReadOptions(header=1)), Settings()).fields[0].attribute
+    assert (len(name.labels), [name.show(code) for code in name.values[-4:]]) == (
+        21_001,
+        ["name7"] * 2 + ["Straße"] * 2,
+    )
+
+
+@pytest.mark.parametrize(
+    "cell", ["nan", "NaN", "-nan", "+5", "-0", "1e3", "1_000", "0x10", "-007", "1.", ".5", "#REF!"]
+)
+@pytest.mark.parametrize("style", ["{}", "{}.25"])
+def test_many_numbers_are_read_as_a_few_are(cell, style):
+    def read(count):
+        column = Column("x", text_cells([*(style.format(n + 2) for n in range(count)), cell]))
+        attribute = interpret(column, None, Conventions()).attribute
+        return attribute.kind, attribute.show(attribute.values[-1])
+
+    assert read(3_000) == read(30)
 
 
 def test_two_thousand_columns():

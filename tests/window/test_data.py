@@ -3,29 +3,19 @@ import threading
 from openpyxl import Workbook
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.progress import report
-from engine.project.file import open_project
-from gui.pages.data_cells import EditableModel
+from engine.project.changes import Change
+from engine.storage.file import open_project
+from gui.pages.spreadsheet import EditableModel
+from gui.shell.actions import Submenu
 from tests.driver import LEFT
 from tests.helpers import MARKUP, XOR, write_csv
 
 
-def data_tab(app, name):
-    app.press("Data")
-    page = app.workspace.view("Data")
-    page.setCurrentWidget(tab := getattr(page, name))
-    app.settle()
-    return tab
-
-
 def type_cells(app, text):
-    for character in text:
-        key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(character, character)
-        QTest.keyClick(QApplication.focusWidget(), key)
-        QApplication.processEvents()
+    app.type_keys(text)
     app.settle()
 
 
@@ -48,7 +38,7 @@ def test_an_edit_changes_the_tree_keeps_forced_splits_and_spares_the_file(app, t
     app.open(path)
     app.force("b")
     app.press("Finish")
-    app.click_cell(data_tab(app, "cells").sheet, 0, 2)
+    app.click_cell(app.data_tab("cells").sheet, 0, 2)
     type_cells(app, "yes\n")
     assert app.titles() == ["b?", "yes", "a?", "yes", "no"]
     app.press("Undo")
@@ -62,7 +52,7 @@ def test_an_identifier_is_set_aside_and_can_be_brought_back(app, tmp_path):
             tmp_path / "days.csv", [["Day", "sky", "play"], *([f"D{n}", "ab"[n % 2], "YNN"[n % 3]] for n in range(9))]
         )
     )
-    fields = data_tab(app, "fields")
+    fields = app.data_tab("fields")
     assert fields.list.cells.rows[0][:5] == ["Day", "categorical", "9", "0", "set aside"]
     assert "identifier" in fields.reason.text()
     app.choose(fields.role, "used")
@@ -73,7 +63,7 @@ def test_an_identifier_is_set_aside_and_can_be_brought_back(app, tmp_path):
 def test_a_numeric_target_is_offered_bins(app):
     app.sample("Iris")
     app.target("Sepal length")
-    assert (app.tree, app.window.menus.actions["Step"].isEnabled()) == (None, False)
+    assert (app.tree, app.action("Step").isEnabled()) == (None, False)
     app.click(app.workspace.notice.cut)
     assert app.tree.dataset.classes == ("≤ 5.5", "(5.5, 6.7]", "> 6.7")
 
@@ -85,7 +75,7 @@ def test_ambiguous_dates_wait_for_an_answer(app, tmp_path):
         )
     )
     assert "day or the month" in app.workspace.notice.text.text()
-    app.choose(data_tab(app, "reading").dates, "Day first")
+    app.choose(app.data_tab("reading").dates, "Day first")
     app.press("Step")
     assert app.titles()[0] == "when ≤ 2024-02-18?"
 
@@ -97,7 +87,7 @@ def test_sheet_header_and_missing_values_can_be_corrected(app, tmp_path):
             sheet.append(row)
     book.save(tmp_path / "book.xlsx")
     app.open(tmp_path / "book.xlsx")
-    reading = data_tab(app, "reading")
+    reading = app.data_tab("reading")
     app.choose(reading.sheet, "second")
     app.enter(reading.missing, "?, yes")
     assert (app.document.work.table.names, app.tree.dataset.classes) == (XOR[0], ("no",))
@@ -114,7 +104,7 @@ def test_drop_paste_and_recent_files(app, tmp_path):
     QApplication.clipboard().setText("sky\tplay\nsun\tyes\nrain\tno\nsun\tyes\n")
     app.press("Paste a table")
     assert (app.document.work.table.names, app.document.modified) == (["sky", "play"], True)
-    recent = app.window.menus.submenus["Open recent"]
+    recent = app.window.menus.submenus[Submenu.RECENT]
     recent.aboutToShow.emit()
     assert recent.actions()[0].text() == "R&&D.csv"
     app.dialogs.answers.append("Don't save")
@@ -138,7 +128,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(app, qtbot):
         while not threading.Event().wait(0.005):
             report(0.5)
 
-    app.document.do("Finish", endless)
+    app.document.do(Change.FINISH, endless)
     qtbot.waitUntil(app.window.status.progress.isVisible)
     assert app.window.status.bar.value() == 500
     app.click(app.window.status.cancel_button)
@@ -179,7 +169,7 @@ def test_the_columns_view(app, tmp_path):
 
 
 def test_a_cell_that_is_still_being_typed_is_saved_and_asked_about(app, tmp_path):
-    app.click_cell(data_tab(app, "cells").sheet, 0, 0)
+    app.click_cell(app.data_tab("cells").sheet, 0, 0)
     type_cells(app, "Foggy")
     app.dialogs.answers.append(None)
     assert not app.window.close()
@@ -194,7 +184,7 @@ def test_selecting_everything_looks_only_at_the_cells_in_sight(app, tmp_path, mo
     asked, flags = set(), EditableModel.flags
     monkeypatch.setattr(EditableModel, "flags", lambda model, index: asked.add(index.row()) or flags(model, index))
     app.open(write_csv(tmp_path / "long.csv", [XOR[0], *XOR[1:] * 500]))
-    sheet = data_tab(app, "cells").sheet
+    sheet = app.data_tab("cells").sheet
     sheet.selectAll()
     sheet.grab()
     assert (len(sheet.block[0]), 0 < len(asked) < 100) == (2_000, True)

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QHeaderView, QLineEdit
 
 from engine.errors import InputError
+from engine.project.changes import Change
 from gui.desktop import system
 from gui.desktop.errors import catch_errors
-from gui.desktop.recovery import Recovery
-from gui.export_dialog import FORMATS
+from gui.filing.export_dialog import FORMATS
+from gui.filing.recovery import Recovery
 from tests.driver import Driver
 
 EVERY_VIEW = (
@@ -60,10 +61,10 @@ def test_after_a_crash_the_work_is_offered_back(app, tmp_path, qtbot):
     first, second = Recovery(app.document, tmp_path), Recovery(app.document, tmp_path)
     app.force("Wind")
     first.keep()
-    qtbot.waitUntil(lambda: first.worker.idle)
+    app.settle()
     second.offer(app.window.filing)
     assert not app.dialogs.asked, "the copy of a window that is still running"
-    first.worker.close()
+    first._timer.timeout.disconnect()
     first._lock.unlock()
     app.press("Undo")
     app.dialogs.answers.append("Restore it")
@@ -79,7 +80,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(app, tmp_p
     kept = []
     catch_errors(tmp_path / "log", app.dialogs, lambda: kept.append(len(app.tree)))
     app.press("Step")
-    app.document.do("Step", lambda work: 1 / 0)
+    app.document.do(Change.STEP, lambda work: 1 / 0)
     app.press("Step")
     assert ("went wrong" in app.dialogs.told[0], kept, len(app.tree)) == (True, [4], 6)
     assert "ZeroDivisionError" in (tmp_path / "log").read_text()
@@ -143,7 +144,7 @@ def test_every_view_fits_a_small_screen_and_every_control_has_a_name_and_takes_f
 def test_no_button_drops_off_the_toolbar(width, app):
     app.window.resize(width, 700)
     app.settle()
-    assert app.window.menus.button("Export").isVisible()
+    assert app.window.menus.button("export").isVisible()
 
 
 def test_no_two_actions_share_a_key(app):

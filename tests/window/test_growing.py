@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from engine.id3.naming import asked_at
 from gui.picture.cards import Look
 from gui.picture.theme import THEMES
+from gui.shell.actions import Submenu
 from tests.driver import LEFT
 from tests.helpers import XOR, shared, write_csv
 
@@ -70,13 +71,13 @@ def test_the_first_click_is_step_and_every_move_has_a_key(app):
 
 def test_quick_clicks_all_count(app):
     for _ in range(3):
-        QTest.mouseClick(app.window.menus.button("Step"), LEFT)
+        QTest.mouseClick(app.window.menus.button("step"), LEFT)
     app.settle()
     assert len(app.tree) == 8
 
 
 def test_play_runs_to_the_end_and_stops(app, qtbot):
-    app.window.menus.submenus["Speed"].actions()[-1].trigger()
+    app.window.menus.submenus[Submenu.SPEED].actions()[-1].trigger()
     app.press("Play")
     qtbot.waitUntil(lambda: len(app.tree) == 8)
     assert not app.window.player.playing

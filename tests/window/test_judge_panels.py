@@ -90,7 +90,7 @@ def test_practice_hides_the_answers_and_marks_the_student(app):
     app.press("Practise")
     panel = app.workspace.view("Practice")
     assert (app.canvas.scene.cards[0].content.impurity, app.inspector.isVisible()) == ("", False)
-    assert not app.window.menus.actions["Step"].isEnabled()
+    assert not app.action("Step").isEnabled()
     app.type(panel.impurity, "0.652")
     app.choose(panel.choice, "Split on Temperature")
     app.click(panel.check)

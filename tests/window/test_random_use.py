@@ -8,8 +8,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.id3.checks import check_counts, check_shape
 from engine.id3.naming import asked_at
-from engine.project.stored_tree import check_counts, check_shape
+from gui.shell.actions import Submenu
 from gui.widgets.basics import Choice, Count
 from gui.widgets.grid import Grid
 from tests.driver import LEFT
@@ -29,7 +30,7 @@ def act(app, random, folder):
         names = (
             OFTEN if kind < 5 else [action.name for action in window.menus.declared if action.name not in NOT_AT_RANDOM]
         )
-        window.menus.actions[random.choice(names)].trigger()
+        app.action(random.choice(names)).trigger()
     elif kind < 10 and app.canvas.scene:
         QTest.mouseClick(
             app.canvas, LEFT, pos=app.canvas.rect_of(random.randrange(len(app.canvas.scene.nodes))).center().toPoint()
@@ -59,7 +60,7 @@ def act(app, random, folder):
         random.choice(
             [
                 lambda: window.filing.open(random.choice([*projects[-2:], *sorted(folder.glob("in*.csv"))])),
-                random.choice(window.menus.submenus["Samples"].actions()).trigger,
+                random.choice(window.menus.submenus[Submenu.SAMPLES].actions()).trigger,
             ]
         )()
 
@@ -96,4 +97,4 @@ def test_random_use(seed, app, tmp_path):
     assert not [message for message in app.dialogs.told if "damaged" in message]
     # The fixture closes the window in the middle of this.
     app.dialogs.ask = lambda text, answers: "Don't save"
-    app.window.menus.actions["Finish"].trigger()
+    app.action("Finish").trigger()

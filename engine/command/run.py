@@ -1,0 +1,79 @@
+"""The command line's --export: grow, write the files, and open no window."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from engine.command import recipe
+from engine.data.attribute import Kind
+from engine.data.prepare import NeedsBins
+from engine.drawing.options import Picture, Style
+from engine.errors import InputError
+from engine.export import formats
+from engine.export.as_text import as_outline
+from engine.judge.folds import cross_validate
+from engine.project.work import Work
+from engine.storage.writing import check_writable
+from engine.wording import quoted
+
+
+def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> None:
+    """`get_painter` starts Qt, so it is called only if there is a picture to write."""
+    paths = [Path(name) for name in options.export if name != "-"]
+    suffixes = {formats.suffix_of(path) for path in paths}
+    if options.predict and ".csv" not in suffixes:
+        raise InputError("--predict needs a file to write: add --export predictions.csv.")
+    paint = get_painter() if suffixes.intersection(formats.PICTURE_SUFFIXES) else None
+    history = recipe.opened(options)
+    _refuse_doubts(history.now)
+    inputs = [path for path in (options.test, options.predict) if path]
+    for path in paths:
+        check_writable(path, [*history.sources, *inputs])
+    # A project that the options have changed no longer has its saved steps.
+    told = [history.now.said] if recipe.is_project(options.file) and not history.now.lesson else []
+    history = recipe.grown(options, history)
+    work, told = history.now, told + history.now.notes
+    if work.test_problem and options.test:
+        raise InputError(work.test_problem)
+    folds = cross_validate(work.schema, work.grown, options.folds, recipe.pruning(options)) if options.folds else None
+    style = Style(sideways=options.left_to_right)
+    picture = Picture(
+        style,
+        options.theme,
+        options.transparent,
+        options.title,
+        options.scale,
+        options.size,
+        frames=options.frames,
+        worksheet=options.worksheet,
+    )
+    for path in paths:
+        if options.predict and formats.suffix_of(path) == ".csv":
+            told += formats.export_predictions(path, history, options.predict)
+        elif paint and formats.suffix_of(path) in formats.PICTURE_SUFFIXES:
+            told += formats.export_picture(path, history, picture, paint, inputs)
+        else:
+            formats.export_data(path, history, folds)
+        if recipe.is_project(path):
+            told.append(f"{path.name} holds {formats.project_contents(history)}.")
+    if "-" in options.export:
+        # The reader may be `head`, which leaves early.
+        with suppress(BrokenPipeError):
+            print(as_outline(work, folds), end="", flush=True)
+    for note in dict.fromkeys(told):
+        print("note:", note, file=sys.stderr)
+
+
+def _refuse_doubts(work: Work) -> None:
+    """The window can ask; here the message names the option that answers."""
+    for field in work.schema.fields:
+        if field.doubt and work.settings.used.get(field.attribute.name) is not False:
+            is_date = field.attribute.kind == Kind.DATE
+            option = "--dates day-first or month-first" if is_date else "--decimal point or comma"
+            raise InputError(f"Column {quoted(field.attribute.name)}: {field.doubt} Say which with {option}.")
+    if isinstance(work.problem, NeedsBins):
+        raise InputError(f"{work.problem} Cut it with --target-bins N, or choose another column with --target.")
+    if work.problem:
+        raise work.problem

@@ -1,0 +1,45 @@
+"""One number or date that the user types, such as a threshold. A lone value proves nothing of how it is written."""
+
+import math
+
+import pyarrow as pa
+
+from engine.data.attribute import Attribute, Kind
+from engine.data.dates import read_dates
+from engine.data.numbers import read_numbers
+from engine.data.schema import Schema
+from engine.errors import InputError
+from engine.wording import number, quoted
+
+
+def read_typed(text: str, attribute: Attribute, schema: Schema) -> float:
+    """The value, if the text is written as the table's are, or as TreeStep shows them."""
+    texts, mark = pa.array([text.strip()]), decimal_mark_for(attribute, schema)
+    if attribute.kind == Kind.DATE:
+        reading = read_dates(texts, attribute.spelling or schema.settings.conventions.date_order)
+        if math.isnan(reading.values[0]) or reading.doubtful is not None:
+            raise InputError(f"{quoted(text)} is not a plain date. Write it like 2024-03-31.")
+        return float(attribute.to_its_precision(reading.values)[0])
+    with_point, with_comma = read_numbers(texts, "."), read_numbers(texts, ",")
+    value, other = float(with_point.values[0]), float(with_comma.values[0])
+    if math.isnan(value):
+        raise InputError(f"{quoted(text)} is not a number.")
+    if mark == "." and with_point.spelling == ",":
+        raise InputError(f"{quoted(text)} is not one number here: this table's decimals have a point.")
+    if value == other or mark == "." or (not mark and "." in text):
+        return value
+    if mark == ",":
+        return other
+    raise InputError(f"{quoted(text)} can be read in two ways. Write {number(value)} or {number(other)}.")
+
+
+def as_typed(value: float, attribute: Attribute, schema: Schema) -> str:
+    """The text that `read_typed` reads as this value."""
+    has_commas = attribute.kind == Kind.NUMERIC and decimal_mark_for(attribute, schema) == ","
+    return attribute.show(value).replace(".", ",") if has_commas else attribute.show(value)
+
+
+def decimal_mark_for(attribute: Attribute, schema: Schema) -> str:
+    """The column's own mark, or else the table's; nothing if no cell has one."""
+    marks = {field.attribute.spelling for field in schema.fields} & {".", ","}
+    return attribute.spelling or schema.settings.conventions.decimal_mark or (min(marks) if len(marks) == 1 else "")

@@ -1,0 +1,43 @@
+"""The kinds of step in the undo history. A project file stores their names, and menus show their titles."""
+
+from enum import Enum
+
+
+class Change(Enum):
+    STEP = "Step"
+    LEVEL = "Level"
+    FINISH = "Finish"
+    BACK = "Back"
+    RESET = "Reset"
+    SPLIT = "Split"
+    GROW_SUBTREE = "Grow subtree"
+    FORCE = "Force"
+    MAKE_LEAF = "Make leaf"
+    PRUNE = "Prune"
+    SETTINGS = "Change settings"
+    TARGET = "Change target"
+    KIND = "Change kind"
+    ROLE = "Change role"
+    HOLD_OUT = "Hold out rows"
+    TEST_FILE = "Load test file"
+    STOP_TESTING = "Stop testing"
+    READ_AGAIN = "Read again"
+    EDIT_CELL = "Edit cell"
+    CLEAR_CELLS = "Clear cells"
+    PASTE = "Paste"
+    ADD_COLUMN = "Add column"
+    DELETE_COLUMN = "Delete column"
+    RENAME_COLUMN = "Rename column"
+    DELETE_ROWS = "Delete rows"
+
+    @property
+    def title(self) -> str:
+        return self.value
+
+    @property
+    def is_stepping(self) -> bool:
+        """Whether it only moves through the tree that ID3 gives, and so holds nothing of the user's own."""
+        return self in _STEPPING
+
+
+_STEPPING = {Change.STEP, Change.LEVEL, Change.FINISH, Change.BACK, Change.RESET, Change.SPLIT, Change.GROW_SUBTREE}

@@ -1,0 +1,1 @@
+"""The .treestep file, and writing any file whole or not at all."""

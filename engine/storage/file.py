@@ -1,0 +1,193 @@
+"""The .treestep file: a zip of one JSON description and the tables as Parquet. See docs/projects.md."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+
+from engine.errors import MAX_FILE_BYTES, InputError, check_limit
+from engine.id3.tree import Tree
+from engine.progress import report
+from engine.project.changes import Change
+from engine.project.history import History, Memory, Pin, Step
+from engine.project.work import Intent
+from engine.reading.files import contents
+from engine.storage.stored_settings import (
+    Stored,
+    intent_from,
+    outcome_from,
+    rules_from,
+    settings_from,
+    stored_intent,
+    stored_outcome,
+    stored_rules,
+    stored_settings,
+)
+from engine.storage.stored_table import (
+    HISTORY,
+    TABLE,
+    TEST,
+    CellStore,
+    Members,
+    read_cells,
+    stored_table,
+    table_from,
+    write_cells,
+)
+from engine.storage.stored_tree import nodes_from, stored_nodes, stored_tree, tree_from
+from engine.storage.version_1 import from_version_1
+from engine.wording import counted
+
+FORMAT, VERSION = "treestep", 2
+_NUMBERS_AT_ONCE = 20_000
+_MAX_JSON_BYTES = 1_000_000_000
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, pa.ArrowException),
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
+)
+
+
+def write_project(history: History, file: BinaryIO) -> None:
+    work, store = history.now, CellStore()
+    now = Memory.of(work, None)
+    project = {
+        "format": FORMAT,
+        "version": VERSION,
+        "now": _stored(now, None, store),
+        "categories": _categories(work.tree) if work.tree else None,
+        "lesson": stored_nodes(work.lesson.nodes) if work.lesson and work.steps_ahead else None,
+        "undo": _stored_steps(history.past, now, store),
+        "redo": _stored_steps(history.future, now, store),
+        "pins": [{"name": name, **_stored(Memory.of(pinned, work), now, store)} for name, pinned in history.pins],
+    }
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("project.json", "w") as member:
+            for piece in _json(project):
+                member.write(piece.encode())
+        for name, columns in store.members.items():
+            # Parquet is compressed already, and a member made this way is only stored.
+            with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
+                write_cells(columns, member)
+
+
+def open_project(path: Path) -> History:
+    try:
+        with zipfile.ZipFile(io.BytesIO(contents(path))) as archive:
+            check_limit(sum(entry.file_size for entry in archive.infolist()), MAX_FILE_BYTES, "bytes once unpacked")
+            check_limit(archive.getinfo("project.json").file_size, _MAX_JSON_BYTES, "bytes in its description")
+            project = json.loads(archive.read("project.json"))
+            if project["format"] != FORMAT:
+                raise ValueError("another format")
+            if project["version"] > VERSION:
+                raise InputError("It was saved by a newer TreeStep. Update TreeStep to open it.")
+            present = [name for name in (TABLE, TEST, HISTORY) if name in archive.namelist()]
+            members = {name: read_cells(archive.read(name), name) for name in present}
+        if project["version"] == 1:
+            project = from_version_1(project, members)
+        return _history(project, members)
+    except InputError as error:
+        raise InputError(f"Cannot open {path.name}. {error}") from None
+    except _DAMAGE as error:
+        raise InputError(f"Cannot open {path.name}. It is damaged, or not a TreeStep project ({error}).") from None
+
+
+def _json(value: Any) -> Iterator[str]:
+    """In pieces: a large tree in one call would take much memory, and hold up the window's thread."""
+    if isinstance(value, dict):
+        yield "{"
+        for index, (name, part) in enumerate(value.items()):
+            yield f"{',' if index else ''}{json.dumps(name)}:"
+            yield from _json(part)
+        yield "}"
+    elif isinstance(value, list):
+        yield "["
+        for index, part in enumerate(value):
+            yield "," if index else ""
+            yield from _json(part)
+        yield "]"
+    elif isinstance(value, np.ndarray):
+        yield "["
+        for start in range(0, len(value), _NUMBERS_AT_ONCE):
+            report()
+            numbers = json.dumps(value[start : start + _NUMBERS_AT_ONCE].tolist(), separators=(",", ":"))
+            yield ("," if start else "") + numbers[1:-1].replace("NaN", "null")
+        yield "]"
+    else:
+        yield json.dumps(value)
+
+
+def _categories(tree: Tree) -> dict[str, Any]:
+    """What the codes in the nodes stand for."""
+    attributes = [{"name": a.name, "labels": a.labels} for a in tree.dataset.attributes]
+    return {"classes": tree.dataset.classes, "attributes": attributes}
+
+
+def _stored(memory: Memory, neighbour: Memory | None, store: CellStore) -> Stored:
+    """One state of the work. Its settings, outcome and rules are left out where they are its neighbour's."""
+    stored = {
+        "said": memory.said,
+        "table": stored_table(memory.table, store, HISTORY if neighbour else TABLE),
+        "test_table": memory.test_table and stored_table(memory.test_table, store, HISTORY if neighbour else TEST),
+        "tree": stored_tree(memory.tree) if memory.tree else None,
+    }
+    if memory.tree is None:
+        stored["intent"] = stored_intent(memory.intent)
+    if neighbour is None or memory.settings != neighbour.settings:
+        stored["settings"] = stored_settings(memory.settings)
+    if neighbour is None or memory.outcome != neighbour.outcome:
+        stored["outcome"] = stored_outcome(memory.outcome)
+    if neighbour is None or memory.rules != neighbour.rules:
+        stored["rules"] = stored_rules(memory.rules)
+    return stored
+
+
+def _memory_from(stored: Stored, neighbour: Memory | None, members: Members) -> Memory:
+    return Memory(
+        table_from(stored["table"], members),
+        table_from(stored["test_table"], members) if stored["test_table"] else None,
+        neighbour.settings if neighbour and "settings" not in stored else settings_from(stored["settings"]),
+        neighbour.outcome if neighbour and "outcome" not in stored else outcome_from(stored["outcome"]),
+        neighbour.rules if neighbour and "rules" not in stored else rules_from(stored["rules"]),
+        tree_from(stored["tree"]) if stored["tree"] else None,
+        Intent() if stored["tree"] else intent_from(stored["intent"]),
+        str(stored["said"]),
+    )
+
+
+def _stored_steps(steps: Sequence[Step], neighbour: Memory, store: CellStore) -> list[Stored]:
+    """Nearest first, each as its difference from the one before."""
+    stored = []
+    for change, memory in reversed(steps):
+        stored.append({"change": change.name, **_stored(memory, neighbour, store)})
+        neighbour = memory
+    return stored
+
+
+def _steps_from(stored: list[Stored], neighbour: Memory, members: Members) -> tuple[Step, ...]:
+    steps = []
+    for step in stored:
+        neighbour = _memory_from(step, neighbour, members)
+        steps.append(Step(Change[step["change"]], neighbour))
+    return tuple(reversed(steps))
+
+
+def _history(project: Stored, members: Members) -> History:
+    now = _memory_from(project["now"], None, members)
+    work = replace(now, lesson=nodes_from(project["lesson"]) if project["lesson"] else None).restored(None)
+    if work.tree is None:
+        work = replace(work, said=str(work.problem))
+    elif now.tree is not None:
+        if json.dumps(project["categories"]) != json.dumps(_categories(work.tree)):
+            raise ValueError("its categories are not those of its table")
+        lesson, how = (work.lesson, "Press Step") if work.lesson else (work.tree, "Press Reset, then Step,")
+        said = f"This project has {counted(len(lesson.steps), 'saved step')}. {how} to go through them."
+        work = replace(work, lesson=lesson, said=said if len(lesson.steps) else "Press Step to begin.")
+    pins = tuple(Pin(str(pin["name"]), _memory_from(pin, now, members).restored(work)) for pin in project["pins"])
+    return History(work, _steps_from(project["undo"], now, members), _steps_from(project["redo"], now, members), pins)

@@ -1,0 +1,1 @@
+"""Every way that work enters or leaves the window."""

@@ -1,0 +1,1 @@
+"""The main window and its furniture: actions, menus, the workspace and the status bar."""

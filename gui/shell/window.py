@@ -1,0 +1,168 @@
+"""The main window: it wires the document to the workspace, the menus and the status bar."""
+
+from functools import cached_property
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QMainWindow
+
+from engine.command.menu_entry import add_to_menu
+from engine.drawing.options import Picture, Style
+from engine.errors import InputError
+from engine.resources import SAMPLES
+from engine.version import VERSION
+from gui.filing.export_dialog import ExportDialog
+from gui.filing.filing import Filing
+from gui.shell.guide import Guide
+from gui.shell.keys import Keys
+from gui.shell.menus import Menus
+from gui.shell.status import StatusBar
+from gui.shell.workspace import PRACTICE, TREE, Workspace
+from gui.state.document import Document
+from gui.state.player import Player
+from gui.widgets import appearance
+from gui.widgets.basics import column, holding
+from gui.widgets.dialogs import Dialogs
+
+_USUAL_SIZE = QSize(1400, 860)
+
+
+class Window(QMainWindow):
+    def __init__(self, document: Document, dialogs: Dialogs) -> None:
+        self.theme, self.presenting = str(QSettings().value("theme", "system")), False
+        appearance.apply(self.theme)
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.document, self.dialogs, self._may_close = document, dialogs, False
+        document.setParent(self)
+        dialogs.parent = self
+        self.filing, self.player = Filing(document, dialogs), Player(document)
+        self.workspace = Workspace(document, dialogs)
+        self.status = StatusBar(document, self.workspace.show_notes, self.cancel)
+        layout = column(self.workspace, self.status, spacing=0)
+        layout.setStretch(0, 1)
+        self.setCentralWidget(holding(layout))
+        self.menus = Menus(self, self)
+        Keys(self, self.workspace.return_focus)
+        document.failed.connect(lambda message: dialogs.tell(message, problem=True))
+        document.changed.connect(self._show_title)
+        document.saved.connect(self._show_title)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self._show_title()
+        geometry = QSettings().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
+            if self.size() != _USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.workspace.canvas.setFocus()
+
+    @cached_property
+    def export_dialog(self) -> ExportDialog:
+        return ExportDialog(self, self.filing)
+
+    @cached_property
+    def guide(self) -> Guide:
+        return Guide(self, self.menus.keys)
+
+    def show_export(self) -> None:
+        self.player.stop()
+        self.export_dialog.start()
+
+    def show_guide(self) -> None:
+        self.guide.show()
+        self.guide.raise_()
+
+    def show_about(self) -> None:
+        credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in SAMPLES.values())
+        self.dialogs.tell(
+            f"TreeStep {VERSION}: ID3, step by step.\n\n{credits}\n\nBuilt on Qt (LGPL 3), in the Inter typeface."
+        )
+
+    def add_to_menu(self) -> None:
+        try:
+            self.dialogs.tell(add_to_menu())
+        except InputError as error:
+            self.dialogs.tell(str(error), problem=True)
+
+    def copy_picture(self) -> None:
+        self.filing.copy_picture(Picture(Style(self.document.style.sideways)))
+
+    def find_node(self) -> None:
+        self.workspace.show_page(TREE)
+        self.workspace.search.open_search()
+
+    @property
+    def can_cancel(self) -> bool:
+        return bool(self.document.awaited or self.player.playing or self.presenting)
+
+    def cancel(self) -> None:
+        """Escape stops whatever is going on, and only then leaves presentation mode."""
+        if self.document.awaited:
+            self.document.cancel()
+        elif self.presenting and not self.player.playing:
+            self.toggle_presenting()
+        self.player.stop()
+
+    def toggle_practice(self) -> None:
+        self.player.stop()
+        (self.workspace.close_panel if self.document.practising else self.workspace.show_panel)(PRACTICE)
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self.menuBar().setVisible(not self.presenting)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._restyle()
+        self.document.told.emit(
+            "Presentation mode. Esc leaves it; Ctrl+B hides the side panel."
+            if self.presenting
+            else self.document.work.said
+        )
+
+    def set_theme(self, name: str) -> None:
+        self.theme = name
+        QSettings().setValue("theme", name)
+        self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.menus.fit_toolbar()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        if any(url.isLocalFile() for url in data.urls()) or "\n" in data.text().strip():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.filing.open_dropped(event.mimeData())
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.player.stop()
+        asking = True
+
+        def agree() -> None:
+            self._may_close = True
+            # After a save, the answer comes long after this event was refused.
+            if not asking:
+                QTimer.singleShot(0, self, self.close)
+
+        if not self._may_close:
+            self.filing.when_safe(agree)
+        asking = False
+        if not self._may_close:
+            event.ignore()
+            return
+        if not self.presenting:
+            QSettings().setValue("geometry", self.saveGeometry())
+        self.workspace.remember()
+        self.document.close()
+
+    def _restyle(self) -> None:
+        appearance.apply(self.theme, presenting=self.presenting)
+        self.menus.restyle()
+        self.workspace.arrange()
+        self.workspace.fit()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.filing.name.replace('[*]', '[*][*]')}[*] – TreeStep")
+        self.setWindowModified(self.document.modified)

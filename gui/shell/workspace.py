@@ -1,0 +1,211 @@
+"""The middle of the window: the canvas, and whichever pages and panels have been asked for."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QToolButton, QWidget
+
+from gui.canvas.bars import Breadcrumb, Notice, SearchBar
+from gui.canvas.canvas import Canvas
+from gui.canvas.stage import Stage
+from gui.pages.columns import ColumnsPage
+from gui.pages.compare import ComparePage
+from gui.pages.data import DataPage
+from gui.panels.growth import GrowthPanel
+from gui.panels.inspector import Inspector
+from gui.panels.practising import PractisingPanel
+from gui.panels.predicting import PredictingPanel
+from gui.panels.pruning import PruningPanel
+from gui.panels.rows import RowsPanel
+from gui.panels.testing import TestingPanel
+from gui.state.document import Document
+from gui.widgets.appearance import current
+from gui.widgets.basics import column, configured, holding
+from gui.widgets.dialogs import Dialogs
+from gui.widgets.icons import icon
+
+TREE, DATA, COLUMNS, COMPARE = "Tree", "Data", "Columns", "Compare"
+NODE, SETTINGS, TEST, PRUNE, PREDICT, PRACTICE = "Node", "Settings", "Test", "Prune", "Predict", "Practice"
+_SIDE_WIDTH = 392
+
+
+class Workspace(QSplitter):
+    changed = Signal()
+
+    def __init__(self, document: Document, dialogs: Dialogs) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self.document, self.page = document, TREE
+        # Each is made when it is first asked for.
+        self._makers: dict[str, Callable[[], QWidget]] = {
+            DATA: lambda: DataPage(document),
+            COLUMNS: lambda: ColumnsPage(document, dialogs),
+            COMPARE: lambda: ComparePage(document, dialogs),
+            NODE: lambda: Inspector(document),
+            SETTINGS: lambda: GrowthPanel(document),
+            TEST: lambda: TestingPanel(document, dialogs),
+            PRUNE: lambda: PruningPanel(document, dialogs),
+            PREDICT: lambda: PredictingPanel(document, dialogs),
+            PRACTICE: lambda: PractisingPanel(document),
+        }
+        self.views: dict[str, Any] = {}
+        self.canvas = Canvas(document)
+        self.notice, self.breadcrumb = Notice(document, self.show_notes), Breadcrumb(document)
+        self.search, self.rows = SearchBar(document, self.canvas), RowsPanel(document, lambda: self.show_rows(False))
+        self.pages, self.side = (
+            QStackedWidget(),
+            configured(QTabWidget(tabBarAutoHide=True), accessibleName="Panels", minimumWidth=330),
+        )
+        self.side.tabBar().setAccessibleName("Panels")
+        # Tab would stop for good at the panel's own focus, which is passed to a bar that may be hidden.
+        self.side.setFocusProxy(None)  # type: ignore[arg-type]
+        self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        stage = column(self.notice, self.breadcrumb, self.search, self.canvas, spacing=0)
+        stage.setStretch(3, 1)
+        self.middle.addWidget(holding(stage))
+        self.middle.addWidget(self.rows)
+        self.middle.setStretchFactor(0, 1)
+        for part in (self.pages, self.middle, self.side):
+            self.addWidget(part)
+        self.setStretchFactor(1, 1)
+        self.side.addTab(self.view(NODE), NODE)
+        # The panel in each tab.
+        self.panels = [NODE]
+
+        stored = QSettings()
+        self._side_width = int(str(stored.value("side", _SIDE_WIDTH)))
+        self._rows_height = int(str(stored.value("rows height", 176)))
+        # Until the user has shown or hidden the rows, they open with the first click on a node.
+        self._rows_wanted: bool | None = {"shown": True, "hidden": False}.get(str(stored.value("rows")))
+        self.side_wanted = True
+        self.canvas.node_picked.connect(lambda: self.show_rows(True) if self._rows_wanted is None else None)
+        document.rows_changed.connect(
+            lambda: self.show_rows(True) if document.row_set and not self._rows_wanted else None
+        )
+        self.rows.table.clicked.connect(lambda index: self._predict_row(index.row()))
+        self.splitterMoved.connect(self._note_sizes)
+        self.middle.splitterMoved.connect(self._note_sizes)
+        for name in str(stored.value("panels", "")).split():
+            if name in (SETTINGS, TEST, PRUNE, PREDICT):
+                self._add_panel(name)
+        self.show_page(TREE)
+
+    def view(self, name: str) -> Any:
+        if name not in self.views:
+            self.views[name] = self._makers[name]()
+        return self.views[name]
+
+    def show_page(self, name: str) -> None:
+        """Data sits beside the canvas, so that an edit can be watched; the others need the whole width."""
+        turning, self.page = name != self.page, name
+        if name != TREE:
+            if self.pages.indexOf(self.view(name)) < 0:
+                self.pages.addWidget(self.view(name))
+            self.pages.setCurrentWidget(self.view(name))
+        # A page in the background must not set the least width.
+        self.pages.setMinimumWidth(420)
+        self.pages.setVisible(name != TREE)
+        self.middle.setVisible(name in (TREE, DATA))
+        self.side.setVisible(name == TREE and self.side_wanted)
+        self.rows.setVisible(name == TREE and bool(self._rows_wanted))
+        self.arrange()
+        if turning:
+            (self.canvas if name == TREE else self.view(name)).setFocus()
+        self.changed.emit()
+
+    def return_focus(self) -> None:
+        """To the middle of the window, where keys do what the guide says."""
+        (self.canvas if self.canvas.isVisible() else self.view(self.page)).setFocus()
+
+    def arrange(self) -> None:
+        width, side = max(self.width(), 1000), round(self._side_width * current.zoom)
+        self.setSizes([round(width * 0.58), round(width * 0.42), 0] if self.page != TREE else [0, width - side, side])
+        # A student who is counting needs more of the rows in sight.
+        height = max(self.height(), 500)
+        rows = max(self._rows_height, height // 2 * self.document.practising)
+        self.middle.setSizes([height - rows, rows])
+
+    def fit(self) -> None:
+        for stage in self.findChildren(Stage):
+            stage.fit()
+
+    def show_notes(self) -> None:
+        self.show_page(DATA)
+        data, work = self.view(DATA), self.document.work
+        asks = any(field.doubt for field in work.schema.fields)
+        data.setCurrentWidget(data.reading if asks or (work.notes and not work.schema.set_aside) else data.fields)
+
+    def start_typing(self) -> None:
+        self.show_page(DATA)
+        self.view(DATA).setCurrentIndex(0)
+        self.view(DATA).cells.sheet.setFocus()
+
+    def show_rows(self, shown: bool) -> None:
+        self._rows_wanted = shown
+        self.show_page(TREE if shown else self.page)
+
+    def show_side(self, shown: bool) -> None:
+        self.side_wanted = shown
+        self.show_page(TREE if shown else self.page)
+
+    def show_panel(self, name: str) -> None:
+        if name not in self.panels:
+            self._add_panel(name)
+        self.side.setCurrentWidget(self.view(name))
+        self.show_side(True)
+        if name == PRACTICE and not self.document.practising:
+            self.view(PRACTICE).start()
+            self._hide_answers()
+            self.show_rows(True)
+
+    def close_panel(self, name: str) -> None:
+        if name != NODE and name in self.panels:
+            self.side.removeTab(self.panels.index(name))
+            self.panels.remove(name)
+        if name == PRACTICE and self.document.practising:
+            self.view(PRACTICE).stop()
+            self._hide_answers()
+            self.arrange()
+        self.side.setCurrentIndex(0 if not self.document.practising else self.panels.index(PRACTICE))
+        self.return_focus()
+        self.changed.emit()
+
+    def remember(self) -> None:
+        rows = {None: "", True: "shown", False: "hidden"}[self._rows_wanted]
+        kept = {
+            "side": self._side_width,
+            "rows height": self._rows_height,
+            "rows": rows,
+            "panels": " ".join(self.panels),
+        }
+        for key, value in kept.items():
+            QSettings().setValue(key, value)
+
+    def _add_panel(self, name: str) -> None:
+        close = configured(
+            QToolButton(),
+            accessibleName=f"Close {name}",
+            icon=icon("close", current.theme.border),
+            styleSheet="padding: 0",
+        )
+        close.clicked.connect(lambda: self.close_panel(name))
+        self.panels.append(name)
+        self.side.tabBar().setTabButton(
+            self.side.addTab(self.view(name), name), QTabBar.ButtonPosition.RightSide, close
+        )
+
+    def _hide_answers(self) -> None:
+        for index, name in enumerate(self.panels):
+            self.side.setTabEnabled(index, name in (PRACTICE, SETTINGS) or not self.document.practising)
+
+    def _predict_row(self, position: int) -> None:
+        predicting, shown = self.views.get(PREDICT), self.rows.shown
+        if predicting and predicting.isVisible() and shown and shown.table is self.document.work.table:
+            predicting.fill_from(int(shown.rows[position]))
+
+    def _note_sizes(self) -> None:
+        if self.side.isVisible():
+            self._side_width = round(self.side.width() / current.zoom)
+        if self.rows.isVisible():
+            self._rows_height = self.rows.height()

@@ -11,7 +11,7 @@ from engine.project.changes import Change
 from engine.wording import counted, shortened
 from gui.state.document import Document, Inspection
 from gui.state.view import View
-from gui.widgets.basics import Choice, button, column, form, holding, label, line_edit, row, say, scrolling
+from gui.widgets.basics import TAKES_FOCUS, Choice, button, column, form, holding, label, line_edit, row, say, scrolling
 from gui.widgets.working_view import WorkingView
 
 LEAF = "leaf"
@@ -28,6 +28,7 @@ class PractisingPanel(View):
         self.impurity, self.score = line_edit("Your entropy", "optional"), line_edit("Your gain", "optional")
         self.impurity_name, self.score_name = label(wrap=False), label(wrap=False)
         self.check, self.go_on = button("Check", self._check, primary=True), button("Next", self._go_on, primary=True)
+        self.go_on.setProperty(TAKES_FOCUS, True)
         self.again = button("Start again", self.start)
         for field in (self.impurity, self.score):
             field.returnPressed.connect(lambda: self._check() if self.go_on.isHidden() else self._go_on())

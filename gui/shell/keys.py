@@ -3,20 +3,22 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
     QApplication,
     QComboBox,
     QLineEdit,
+    QPushButton,
+    QToolButton,
     QWidget,
 )
 
+from gui.widgets.basics import TAKES_FOCUS
+
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 _CLIPBOARD_AND_SELECTION = (Key.Key_A, Key.Key_C, Key.Key_V, Key.Key_X)
-_BY_TAB = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class Keys(QObject):
@@ -24,19 +26,28 @@ class Keys(QObject):
         super().__init__(window)
         self._window, self._return_focus = window, return_focus
         self._tab_pressed = False
+        self._last_focused: QWidget | None = None
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow)
 
     def _follow(self, _: QWidget | None, focused: QWidget | None) -> None:
-        if focused is None:
+        if focused is None or focused.window() is not self._window:
+            self._watch(focused)
             return
-        focused.installEventFilter(self)
-        self._tab_pressed = False
+        # When a control is hidden, Qt passes the focus to the next one. On a button, Space would then press it.
+        is_wanted = self._tab_pressed or focused is self._last_focused or focused.property(TAKES_FOCUS)
+        if isinstance(focused, QPushButton | QToolButton) and not is_wanted:
+            QTimer.singleShot(0, focused, lambda: self._return_focus() if focused.hasFocus() else None)
+        self._last_focused = focused
+        self._watch(focused)
+
+    def _watch(self, focused: QWidget | None) -> None:
+        if focused is not None:
+            focused.installEventFilter(self)
+            self._tab_pressed = False
 
     def eventFilter(self, control: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFocusEvent) and event.type() == QEvent.Type.FocusOut:
-            self._check_next_focus(event.reason())
         if not isinstance(event, QKeyEvent):
             return False
         self._tab_pressed = event.type() != QEvent.Type.KeyRelease and event.key() in (Key.Key_Tab, Key.Key_Backtab)
@@ -49,13 +60,6 @@ class Keys(QObject):
             event.accept()
             return True
         return False
-
-    def _check_next_focus(self, reason: Qt.FocusReason) -> None:
-        """When a control is hidden, Qt passes the focus on as if by Tab. On a button, Space would then press it."""
-        arriving = QApplication.focusWidget()
-        is_stray = reason in _BY_TAB and not self._tab_pressed
-        if is_stray and isinstance(arriving, QAbstractButton) and arriving.window() is self._window:
-            QTimer.singleShot(0, self, lambda: self._return_focus() if arriving.hasFocus() else None)
 
 
 def _is_the_windows(field: QWidget, event: QKeyEvent) -> bool:

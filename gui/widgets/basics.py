@@ -25,6 +25,8 @@ from PySide6.QtWidgets import (
 
 # Qt would cut a field's text at 32,767 characters.
 LONGEST_TEXT = 2**30
+# A property of the buttons that are given the focus on purpose. Others get it only by Tab.
+TAKES_FOCUS = "takesFocus"
 Part = QWidget | QLayout | None
 Widget = TypeVar("Widget", bound=QWidget)
 

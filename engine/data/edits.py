@@ -53,7 +53,7 @@ def without_rows(table: Table, rows: range) -> Table:
 
 
 def refilled(table: Table, column: int, block: Sequence[Sequence[str]]) -> Table:
-    """A table with no rows, once some are pasted. Its columns stay; a header that repeats them is left out."""
+    """A table with no rows, once some are pasted. Its columns stay; a pasted header says which is which."""
     separator = table.options.separator or ","
     if len(table.columns) > 1 and max(map(len, block)) == 1:
         parted = [cells for cells in csv.reader((row[0] for row in block), delimiter=separator) if cells]
@@ -61,8 +61,10 @@ def refilled(table: Table, column: int, block: Sequence[Sequence[str]]) -> Table
             len(table.columns)
         }:
             block = parted
-    if [table.match(cell) for cell in block[0]] == table.names:
-        block = block[1:]
+    header = [table.match(cell) for cell in block[0]]
+    if None not in header and len(set(header)) == len(header):
+        by_name = [dict(zip(header, cells, strict=False)) for cells in block[1:]]
+        block = [[cells.get(name, "") for name in table.names] for cells in by_name]
     if not block:
         return table
     # Whole rows start at the first column, wherever the cursor was left.

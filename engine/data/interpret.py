@@ -27,7 +27,7 @@ from engine.data.table import Column
 from engine.progress import report
 from engine.wording import counted, listed, number, quoted
 
-# Edition 1 merges no spellings in a column of more than MANY_VALUES values.
+# Edition 1 merges no spellings in a column of more than MANY_VALUES values, and gives held-out rows a say.
 LATEST_EDITION = 2
 _SAMPLE = 200
 _WHOLE = re.compile(r"(-?\d+)(?:\.0*)?")

@@ -19,6 +19,7 @@ _FRACTION = re.compile(rf"(?!{TWO_WAYS}$)[-+]?\d*\.\d.*")
 NUMBER_LIKE = rf"\(?[-+−]?{UNIT}?\s?[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?{UNIT}?\)?"
 # Whole numbers that are labels: they have leading zeros, or more digits than a float keeps.
 CODE = r"^(?:0[0-9]+|[0-9]{16,})$"
+LONG_NUMBER = r"(?:\d\D?){16}"
 # What is taken off a number before it is read, as patterns and their replacements.
 DRESSING = (
     (r"^\((.*)\)$", r"-\1"),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
+from engine.data.alike import extended
 from engine.data.attribute import Attribute, Kind
 from engine.data.dates import DAY_FIRST, MONTH_FIRST
 from engine.data.holdout import Parts, parts_of
@@ -31,10 +32,12 @@ class Field:
 
 
 class Guess(NamedTuple):
-    """A column as the training rows suggest that it be read and used."""
+    """How a column seems to want to be read and used."""
 
     found: Interpreted
     aside: Reason | None
+    # The training rows, if others are held out and so have had no say.
+    deciding: Array | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +48,11 @@ class Schema:
     target: int
     parts: Parts
     # Kept so that the next version of the table need only read the columns that have changed.
-    first_pass: tuple[Interpreted, ...]
     guesses: tuple[Guess, ...]
+
+    @cached_property
+    def guess_of(self) -> dict[Column, tuple[Guess, int]]:
+        return {column: (self.guesses[index], index) for index, column in enumerate(self.table.columns)}
 
     @cached_property
     def used(self) -> list[Field]:
@@ -59,58 +65,60 @@ class Schema:
 
 def describe(table: Table, settings: Settings, previous: Schema | None = None) -> Schema:
     """Interpret every column, reusing from `previous` those that have not changed."""
-    conventions, is_large = settings.conventions, len(table) > 5_000
-    # The columns that are as they were, each with the position that it had.
-    unchanged: dict[Column, int] = {}
-    if previous and previous.settings.conventions == conventions:
-        for index, column in enumerate(previous.table.columns):
-            if previous.settings.kinds.get(column.name) == settings.kinds.get(column.name):
-                unchanged[column] = index
+    conventions, target = settings.conventions, _target(table, settings)
 
-    def read(column: Column) -> Interpreted:
-        if previous and column in unchanged:
-            return previous.first_pass[unchanged[column]]
-        return interpret(column, settings.kinds.get(column.name), conventions)
+    def guess(index: int, deciding: Array | None) -> Guess:
+        known = previous and _known_guess(previous, table, settings, index, deciding)
+        return known or _guess(table, index, settings.kinds.get(table.columns[index].name), conventions, deciding)
 
-    first_pass = tuple(in_parallel(read, table.columns, worthwhile=is_large))
-    target = _target(table, settings)
-    parts = parts_of(settled(table, table.columns, first_pass, conventions)[target].attribute, settings)
-    same_rows = previous is not None and _is_alike(previous, table, target, parts)
+    def guess_all(deciding: Array | None) -> list[Guess]:
+        def one(index: int) -> Guess:
+            return about_target if index == target else guess(index, deciding)
 
-    def guess(index: int) -> Guess:
-        if previous and same_rows and unchanged.get(table.columns[index]) == index:
-            return previous.guesses[index]
-        training = parts.training if parts.holds_out and index != target else None
-        return _guess(table, settings, index, first_pass[index], training)
+        return in_parallel(one, range(len(table.columns)), worthwhile=len(table) > 5_000)
 
-    guesses = tuple(in_parallel(guess, range(len(table.columns)), worthwhile=is_large))
-    readings = settled(table, table.columns, [guess.found for guess in guesses], conventions)
+    def settle(guesses: list[Guess]) -> list[Interpreted]:
+        read = [each.found for each in guesses]
+        return settled(table, table.columns, read, conventions, [each.deciding for each in guesses])
+
+    about_target = guess(target, None)
+    found = about_target.found if about_target.found.doubtful is None else settle(guess_all(None))[target]
+    parts = parts_of(found.attribute, settings)
+    guesses = guess_all(parts.training if parts.holds_out and conventions.edition > 1 else None)
     fields = tuple(
         _field(table, settings, column, found, guess.aside)
-        for column, found, guess in zip(table.columns, readings, guesses, strict=True)
+        for column, found, guess in zip(table.columns, settle(guesses), guesses, strict=True)
     )
-    return Schema(table, settings, fields, target, parts, first_pass, guesses)
+    return Schema(table, settings, fields, target, parts, tuple(guesses))
 
 
-def _is_alike(previous: Schema, table: Table, target: int, parts: Parts) -> bool:
-    """Whether a column that has not changed would be guessed at in the same way again."""
-    same_shape = (previous.target, len(previous.fields)) == (target, len(table.columns))
-    same_training = previous.parts.holds_out == parts.holds_out and np.array_equal(
-        previous.parts.training, parts.training
-    )
-    return same_shape and same_training
+def _known_guess(
+    previous: Schema, table: Table, settings: Settings, index: int, deciding: Array | None
+) -> Guess | None:
+    """The earlier guess at a column, if nothing that it was made from has changed."""
+    column = table.columns[index]
+    if column not in previous.guess_of or previous.settings.conventions != settings.conventions:
+        return None
+    known, place = previous.guess_of[column]
+    same_place = (place == 0, len(previous.fields) == 2) == (index == 0, len(table.columns) == 2)
+    same_kind = previous.settings.kinds.get(column.name) == settings.kinds.get(column.name)
+    if deciding is None or known.deciding is None:
+        same_rows = deciding is known.deciding
+    else:
+        same_rows = np.array_equal(deciding, known.deciding)
+    return known if same_place and same_kind and same_rows else None
 
 
-def _guess(table: Table, settings: Settings, index: int, found: Interpreted, training: Array | None) -> Guess:
-    """Where rows are held out, only the `training` rows decide a column's kind, or that it is an identifier."""
-    column, seen = table.columns[index], found.attribute
-    if training is not None:
-        trained = replace(column, cells=column.cells.take(training))
-        seen = interpret(trained, settings.kinds.get(column.name), settings.conventions).attribute
-        if seen.kind != found.attribute.kind:
-            found = interpret(column, seen.kind, settings.conventions)
-    alone, held_out = len(table.columns) == 2, len(table) - len(seen.values)
-    return Guess(found, column.aside or reason_to_set_aside(seen, index, alone=alone, held_out=held_out))
+def _guess(table: Table, index: int, kind: Kind | None, conventions: Conventions, deciding: Array | None) -> Guess:
+    column = table.columns[index]
+    found = interpret(_only(column, deciding), kind, conventions)
+    alone, held_out = len(table.columns) == 2, len(table) - len(found.attribute.values)
+    aside = column.aside or reason_to_set_aside(found.attribute, index, alone=alone, held_out=held_out)
+    return Guess(found if deciding is None else extended(found, column, deciding, conventions), aside, deciding)
+
+
+def _only(column: Column, rows: Array | None) -> Column:
+    return column if rows is None else replace(column, cells=column.cells.take(rows))
 
 
 def _field(table: Table, settings: Settings, column: Column, found: Interpreted, aside: Reason | None) -> Field:
@@ -129,22 +137,27 @@ def _field(table: Table, settings: Settings, column: Column, found: Interpreted,
 
 
 def settled(
-    table: Table, columns: Sequence[Column], read: Sequence[Interpreted], conventions: Conventions
+    table: Table,
+    columns: Sequence[Column],
+    read: Sequence[Interpreted],
+    conventions: Conventions,
+    deciding: Sequence[Array | None],
 ) -> list[Interpreted]:
     """Let the rest of the table decide the columns that can be read in two ways."""
     spellings = {found.attribute.spelling for found in read}
     marks, orders = spellings & {".", ","}, spellings & {DAY_FIRST, MONTH_FIRST}
 
-    def settle(column: Column, found: Interpreted) -> Interpreted:
+    def settle(column: Column, found: Interpreted, rows: Array | None) -> Interpreted:
         mark = min(marks) if len(marks) == 1 else "." if _point_is_plain(table, column, found) else ""
         # A workbook's own numbers come with a point, whatever its cells of text use.
         mark = "." if table.sheets and "." in column.text(found.doubtful or 0) else mark
         hints = replace(conventions, decimal_mark=mark, date_order=min(orders) if len(orders) == 1 else "")
-        again = interpret(column, found.attribute.kind, hints)
+        again = interpret(_only(column, rows), found.attribute.kind, hints)
+        again = again if rows is None else extended(again, column, rows, hints)
         return again._replace(attribute=replace(again.attribute, lenient=found.attribute.lenient))
 
-    pairs = zip(columns, read, strict=True)
-    return [found if found.doubtful is None else settle(column, found) for column, found in pairs]
+    each = zip(columns, read, deciding, strict=True)
+    return [found if found.doubtful is None else settle(column, found, rows) for column, found, rows in each]
 
 
 def doubt_about(table: Table, column: Column, found: Interpreted) -> str:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator
 
+from engine.data.alike import matching_for
 from engine.data.attribute import Attribute, Kind
-from engine.data.categories import SHORT_WORDS, WHOLE_ENDING, WORD, is_letter_pair
+from engine.data.categories import SHORT_WORDS, WHOLE_ENDING, WORD
 from engine.data.dates import DATE_FIELDS, DATE_LIKE, MONTHS
 from engine.data.interpret import Conventions, spellings_of
-from engine.data.numbers import DRESSING, spelled_pattern
+from engine.data.numbers import DRESSING, LONG_NUMBER, spelled_pattern
 from engine.id3.naming import is_missing_branch, way_in
 from engine.id3.tree import NO, Tree
-from engine.judge.examples import is_zero_or_one, looks_numeric
 from engine.judge.predict import asked_attributes
 from engine.progress import report
 from engine.resources import RESOURCES
@@ -39,12 +39,13 @@ def as_python(tree: Tree, conventions: Conventions) -> str:
     written = [attribute.source or attribute for attribute in asked]
     missing = ["", *spellings_of(conventions.missing)]
     constants = {
-        "_CATEGORIES": {a.name: (a.labels, _sort_of(a)) for a in asked if not a.numeric and a.source is None},
+        "_CATEGORIES": {a.name: (a.labels, matching_for(a).value) for a in asked if not a.numeric and a.source is None},
         "_MISSING": missing,
         "_MISSING_IN_NUMBERS": missing + spellings_of(conventions.missing_in_numbers),
         "_SHORT_WORDS": sorted(SHORT_WORDS),
         "_WORD": WORD,
         "_WHOLE_ENDING": WHOLE_ENDING,
+        "_LONG_NUMBER": LONG_NUMBER,
         "_DRESSING": DRESSING,
         "_SPELLED": {".": spelled_pattern(".", ","), ",": spelled_pattern(",", ".")},
         "_DATE_LIKE": DATE_LIKE,
@@ -58,12 +59,6 @@ def as_python(tree: Tree, conventions: Conventions) -> str:
         lines += ["", f"def {f'_node_{root}' if root else 'predict'}(row):", *_body(tree, root, roots), ""]
     lines += ["", *(f"{name} = {value!r}" for name, value in constants.items()), "", ""]
     return _HEAD + "\n".join([*lines, (RESOURCES / "export" / "cells.py.txt").read_text("utf-8")])
-
-
-def _sort_of(attribute: Attribute) -> str:
-    if is_zero_or_one(attribute):
-        return "zero or one"
-    return "numbers" if looks_numeric(attribute) else "letters" if is_letter_pair(attribute.labels) else "words"
 
 
 def _body(tree: Tree, root: int, roots: list[int]) -> Iterator[str]:

@@ -32,8 +32,9 @@ class Choice:
         return Choice(path, new if self.column == old else self.column, self.detail)
 
 
-def choices_in(tree: Tree) -> list[Choice]:
-    choices = []
+def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
+    """A threshold or value of an `earlier` choice is kept in mind while the settings have no use for it."""
+    choices, waiting = [], {(choice.path, choice.column): choice.detail for choice in earlier}
     for node in np.flatnonzero(tree.nodes["forced"] | (tree.nodes["status"] == Status.BY_USER)).tolist():
         path = tuple(_turn(tree, child) for child in tree.path(node)[1:])
         if not tree.is_split[node]:
@@ -42,7 +43,10 @@ def choices_in(tree: Tree) -> list[Choice]:
         question = tree.question(node)
         attribute = tree.dataset.attributes[question.attribute]
         detail: float | str | None = None
-        if not math.isnan(question.threshold) and question.chosen:
+        was = waiting.get((path, attribute.name))
+        if math.isnan(question.threshold) or (isinstance(was, float) and not attribute.numeric):
+            detail = was
+        elif question.chosen:
             detail = question.threshold if attribute.numeric else attribute.show(question.threshold)
         choices.append(Choice(path, attribute.name, detail))
     return choices

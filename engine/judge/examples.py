@@ -1,19 +1,16 @@
 """Rows to test or predict, encoded just as the training rows were."""
 
-import re
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pyarrow as pa
 
 from engine.arrays import Array
+from engine.data.alike import codes_like, conventions_of
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import bin_codes
-from engine.data.categories import is_letter_pair, number_key, spelling_key
 from engine.data.dataset import Dataset
 from engine.data.interpret import Conventions, Texts, interpret
-from engine.data.numbers import NUMBER_LIKE, read_numbers
 from engine.data.schema import doubt_about, settled
 from engine.data.table import Column, Table
 from engine.errors import InputError
@@ -69,22 +66,13 @@ def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Example
     return Examples(table, tuple(attributes), rows, target.values, problems)
 
 
-def looks_numeric(attribute: Attribute) -> bool:
-    """Whether the categories are numbers, among which NA means missing."""
-    return all(re.fullmatch(NUMBER_LIKE, label) for label in attribute.labels)
-
-
-def is_zero_or_one(attribute: Attribute) -> bool:
-    """Only these two numbers are categories by their value, and not by their spelling."""
-    return set(attribute.labels) <= {"0", "1"}
-
-
 def _encoded_like(model: Attribute, table: Table, conventions: Conventions) -> Attribute:
     column = table.columns[table.names.index(table.named(model.name))]
     if model.numeric:
         return replace(model, values=_numbers(model, table, column, conventions))
     if model.source is None:
-        return replace(model, values=_categories(model, Texts(column, conventions)))
+        texts = Texts(column, conventions)
+        return replace(model, values=codes_like(model, texts).take(texts.of_row))
     numbers = _numbers(model.source, table, column, conventions)
     if model.edges is not None:
         return replace(model, values=bin_codes(numbers, model.edges))
@@ -95,9 +83,8 @@ def _encoded_like(model: Attribute, table: Table, conventions: Conventions) -> A
 
 def _numbers(model: Attribute, table: Table, column: Column, conventions: Conventions) -> Array:
     # What the file itself proves comes first, then how the training table was written, and a guess last.
-    hint = "date_order" if model.kind == Kind.DATE else "decimal_mark"
-    conventions = replace(conventions, **{hint: model.spelling or getattr(conventions, hint)})  # type: ignore[arg-type]
-    found = settled(table, [column], [interpret(column, model.kind, conventions)], conventions)[0]
+    conventions = conventions_of(model, conventions)
+    found = settled(table, [column], [interpret(column, model.kind, conventions)], conventions, [None])[0]
     problem = doubt_about(table, column, found)
     if found.misfit is not None and not model.lenient:
         what = "date" if model.kind == Kind.DATE else "number"
@@ -105,19 +92,3 @@ def _numbers(model: Attribute, table: Table, column: Column, conventions: Conven
     if problem:
         raise InputError(f"{table.name}, column {quoted(column.name)}: {problem}")
     return model.to_its_precision(found.attribute.values)
-
-
-def _categories(model: Attribute, texts: Texts) -> Array:
-    """A text is the category that it spells, or else the one that training would have merged it with."""
-    written, among_numbers = texts.texts.to_pylist(), looks_numeric(model)
-    keys: list[Hashable]
-    if is_zero_or_one(model):
-        keys = read_numbers(pa.array([*model.labels, *written], pa.string()), ".").values.tolist()
-    else:
-        key_of = number_key if among_numbers else str.casefold if is_letter_pair(model.labels) else spelling_key
-        keys = [key_of(text) for text in (*model.labels, *written)]
-    count = len(model.labels)
-    exact, alike = (dict(zip(names, range(count), strict=False)) for names in (model.labels, keys))
-    codes = [exact.get(text, alike.get(key, count + 1)) for text, key in zip(written, keys[count:], strict=True)]
-    missing = texts.not_a_number if among_numbers else texts.blank
-    return np.where(missing, count, codes).astype(np.min_scalar_type(count + 2)).take(texts.of_row)

@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 
 from engine.data.dataset import Dataset
-from engine.data.edits import renamed
 from engine.data.outcome import held_to, outcome_of
 from engine.data.schema import describe
 from engine.data.table import ReadOptions, Table
@@ -155,8 +154,10 @@ def set_target(work: Work, name: str) -> Work:
 def rename_column(work: Work, table: Table) -> Work:
     """`table` is the work's own, with one column renamed. Nothing else about the work changes."""
     old, new = next(pair for pair in zip(work.table.names, table.names, strict=True) if pair[0] != pair[1])
-    if work.test_table and (twin := work.test_table.match(old)) and new not in work.test_table.names:
-        work = replace(work, test_table=renamed(work.test_table, work.test_table.names.index(twin), new))
+    if work.test_table and (twin := work.test_table.match(old)):
+        names = [new if name == twin else twin if name == new else name for name in work.test_table.names]
+        columns = tuple(replace(column, name=name) for column, name in zip(work.test_table.columns, names, strict=True))
+        work = replace(work, test_table=replace(work.test_table, columns=columns))
     schema = describe(table, work.settings.renaming(old, new), work.schema)
     if work.tree is None or len(work.tree) > 1:
         # A name such as "Id" would set the column aside, from under the tree.
@@ -179,6 +180,9 @@ def read_again(work: Work, options: ReadOptions) -> Work:
 def paste_table(work: Work, text: str) -> Work:
     """Fill an empty table: the text brings its own column names, if it has any."""
     table = read_table(text.encode(errors="replace"))
+    if len(table.columns) == 1:
+        # Its empty lines are empty cells, and the next column to be pasted must line up with it.
+        table = read_table(text.encode(errors="replace"), ReadOptions(verbatim=True))
     return revise(work, f"Pasted {counted(len(table), 'row')}.", table, intent=Intent())
 
 

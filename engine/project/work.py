@@ -155,7 +155,9 @@ def intent_of(work: Work) -> Intent:
     if (tree := work.tree) is None:
         return work.intent
     is_finished = len(tree) > 1 and not len(tree.open_nodes)
-    return Intent(tuple(choices_in(tree)), None if is_finished else len(tree.steps), passed_over(tree))
+    return Intent(
+        tuple(choices_in(tree, work.intent.choices)), None if is_finished else len(tree.steps), passed_over(tree)
+    )
 
 
 def with_test_rows(work: Work) -> Work:

@@ -51,6 +51,8 @@ def tabulate(blocks: list[Block], options: ReadOptions, *, unit: str = "line", c
         blocks = _without_repeats(blocks, header_rows[0], notes, unit)
     # A row of bare separators is a row of missing cells to whoever lines results up with the file.
     spared = options.verbatim and int(top.lengths[header.start])
+    if spared == 1:
+        blocks = _with_empty_lines_as_cells(blocks)
     blocks = [block.without(_blank_rows(block) & ((block.lengths < spared) | (not spared))) for block in blocks]
     lengths, row_lines = np.concatenate([b.lengths for b in blocks]), np.concatenate([b.lines for b in blocks])
     if not len(lengths):
@@ -96,6 +98,12 @@ def _blank_rows(block: Block) -> Array:
         if not (blank := blank & _blank(column)).any():
             break
     return blank
+
+
+def _with_empty_lines_as_cells(blocks: list[Block]) -> list[Block]:
+    """In a table of one column, an empty line above the last row is a missing cell."""
+    last = max(int(block.lines[~_blank_rows(block)].max(initial=0)) for block in blocks)
+    return [replace(block, lengths=np.maximum(block.lengths, block.lines < last)) for block in blocks]
 
 
 def _without_notes(blocks: list[Block], first: list[list[str]], notes: list[str], unit: str) -> list[Block]:

@@ -17,3 +17,11 @@ class DataPage(QTabWidget):
         self.addTab(self.cells, "Table")
         self.addTab(self.fields, "Kinds and roles")
         self.addTab(self.reading, "How it was read")
+        # A cell that looks selected must get the keys, or they would step the tree.
+        self.currentChanged.connect(lambda: self._follow_tab())
+        self.setFocusProxy(self.cells.sheet)
+
+    def _follow_tab(self) -> None:
+        self.setFocusProxy(self.cells.sheet if self.currentWidget() is self.cells else self.tabBar())
+        if not self.tabBar().hasFocus():
+            self.setFocus()

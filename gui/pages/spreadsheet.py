@@ -174,7 +174,8 @@ class Spreadsheet(TableView):
 
     def paste(self) -> None:
         text, corner, table = QGuiApplication.clipboard().text(), self.currentIndex(), self.cells.table
-        top, left = max(corner.row(), 0), max(corner.column(), 0)
+        rows, columns = self.block
+        top, left = (rows.start, columns.start) if columns else (max(corner.row(), 0), max(corner.column(), 0))
         # Half a character, which a clipboard can hold, is no text.
         text = text.encode(errors="replace").decode()
         if edits.is_blank(table) and "\n" in text.strip():

@@ -37,6 +37,7 @@ class PredictingPanel(View):
         layout = column(entry, result, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        document.replaced.connect(lambda: self.fields.clear())
 
     def refresh(self) -> None:
         work, tree = self.document.work, self.document.tree

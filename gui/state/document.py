@@ -215,6 +215,8 @@ class Document(QObject):
 
     def forget_history(self) -> None:
         said = "Forgot the undo history and the pins. A project that is saved now holds only what you see."
+        # With its history gone, nothing else tells that the work is the user's own.
+        self._saved = None
         self._rewrite("Forget history", History.forgotten, said)
 
     def practise(self, practice: Practice | None) -> None:

@@ -18,6 +18,7 @@ from engine.errors import InputError
 from engine.explain.curve import threshold_curve
 from engine.export.as_json import as_json
 from engine.id3.naming import asked_at, rule
+from engine.id3.tree import Question
 from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_form, predict_table
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
@@ -56,9 +57,7 @@ def test_an_unseen_value_is_not_explained_as_a_known_one():
     assert rule(work.tree, predict_form(work.tree, work.schema, {"smoker": "Former"})[0]) == "smoker is not No"
 
 
-@pytest.mark.parametrize(
-    ("known", "other"), [("1234567890123456789", "1234567890123456788"), ("1.1", "1.10"), ("007", "7")]
-)
+@pytest.mark.parametrize(("known", "other"), [("1234567890123456789", "1234567890123456788"), ("1.1", "1.11")])
 def test_a_code_matches_only_itself(known, other, tmp_path):
     rows = [["code", "class"], [known, "rare"], ["55", "usual"], ["55", "usual"]]
     work = finished(rows, Settings(kinds={"code": Kind.CATEGORICAL}))
@@ -217,3 +216,48 @@ def test_every_fold_cuts_its_own_bins():
     work = work_on(rows, Settings(binning=Binning(2)))
     perfect = [40 in test for _, test in fold_rows(work, 4)]
     assert [accuracy == 1 for accuracy in cross_validate(work.schema, work.tree, 4, None).by_fold] == perfect
+
+
+@pytest.mark.parametrize(("known", "unseen"), [(["1.5", "2"], False), (["1.5", "2.5", "2.50"], True)])
+def test_another_spelling_of_a_number_matches_unless_training_tells_such_apart(known, unseen):
+    work = finished([["v", "class"], *([cell, cell] for cell in known)], Settings(kinds={"v": Kind.CATEGORICAL}))
+    assert ("never seen" in predict_form(work.tree, work.schema, {"v": "1.50"})[1]) == unseen
+
+
+@pytest.mark.parametrize(
+    ("cells", "odd"),
+    [
+        (["007", "008", "NA"], "abc"),
+        (["0", "1", "1.0"], "abc"),
+        (["y", "Y", "n"], "maybe"),
+        (["1.114", "1.200", "1.350"], "2,5"),
+        (["2024-01-01", "2024-01-04", "2024-01-09"], "2024-01-05 10:30"),
+    ],
+)
+def test_a_held_out_cell_has_no_say_in_how_the_others_are_read(cells, odd):
+    rows = [[cells[n % 3], "abc"[n % 3]] for n in range(24)]
+    work = finished([["x", "class"], *rows], Settings(test_share=0.25))
+    rows[work.tree.dataset.test_rows[0]][0] = odd
+    again = finished([["x", "class"], *rows], Settings(test_share=0.25))
+    assert as_json(again).partition('"nodes"')[2] == as_json(work).partition('"nodes"')[2]
+
+
+def test_a_picked_threshold_outlives_bins_that_are_turned_on_and_off():
+    work = work_on("iris")
+    work = commands.force(work, work.tree.key(0), Question(1, 2.45, chosen=True))
+    for binning in (Binning(3), None):
+        work = revise(work, "", settings=replace(work.settings, binning=binning))
+    assert asked_at(work.tree, 0) == "Sepal width ≤ 2.45"
+
+
+def test_a_column_renamed_to_a_name_in_the_test_file_keeps_its_own_test_cells():
+    work = finished([["x", "class"], ["p", "a"], ["q", "b"]])
+    work = commands.test_on(work, table_of([["x", "w", "class"], ["q", "p", "b"]]))
+    assert commands.rename_column(work, edits.renamed(work.table, 0, "w")).trial.accuracy == 1
+
+
+def test_an_empty_line_of_a_one_column_file_is_predicted_too(cli, tmp_path):
+    (tmp_path / "new.csv").write_text("Outlook\nSunny\n\nRain\n\n")
+    cli("--sample", "tennis", "--levels", 1, "--predict", tmp_path / "new.csv", "--export", tmp_path / "out.csv")
+    rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1:])
+    assert [row[0] for row in rows] == ["Sunny", "", "Rain"]

@@ -109,7 +109,7 @@ def test_opening_and_closing_a_cell_leaves_it_whole(text, app, tab):
     assert ages(app)[0] == text
 
 
-@pytest.mark.parametrize("text", ["a\t5\nb\t7\n", "Class\tAge\na\t5\nb\t7\n", "a,5\nb,7"])
+@pytest.mark.parametrize("text", ["a\t5\nb\t7\n", "Class\tAge\na\t5\nb\t7\n", "a,5\nb,7", "age\tclass\n5\ta\n7\tb"])
 def test_new_rows_in_an_emptied_table_keep_its_names_and_roles(text, app, tmp_path):
     app.open(write_csv(tmp_path / "ages.csv", [row[::-1] for row in AGES]))
     app.target("class")
@@ -199,3 +199,30 @@ def test_a_question_that_waited_while_the_columns_changed_is_not_forced(app):
         app.document.set("", used={"Outlook": False})
         app.inspector.force_button.click()
     assert (len(app.tree), "Choose it again" in app.dialogs.told[0]) == (1, True)
+
+
+def test_a_paste_starts_at_the_top_of_the_selection(app, tab):
+    go_to(tab.sheet, 0)
+    app.key(Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    paste(app, "7\n8\n")
+    assert ages(app)[:3] == ["7", "8", "24"]
+
+
+def test_a_column_pasted_into_a_new_table_keeps_its_blank_cell(app):
+    app.press("New table")
+    paste(app, "31\n\n33\n")
+    assert ages(app) == ["31", "", "33"]
+
+
+def test_typing_straight_after_opening_the_data_goes_into_its_first_cell(app):
+    app.press("Finish", "Data")
+    app.type_keys("mr\n")
+    app.settle()
+    assert (ages(app)[0], len(app.tree.open_nodes)) == ("mr", 0)
+
+
+def test_the_form_forgets_the_last_tables_values(app, tab, tmp_path):
+    app.press("Predict")
+    app.dialogs.answers.append("Don't save")
+    app.open(write_csv(tmp_path / "other.csv", [AGES[0], [77, "a"], [88, "b"]]))
+    assert app.workspace.view("Predict").fields["age"].text() == "77"

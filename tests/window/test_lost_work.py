@@ -150,3 +150,11 @@ def test_frames_survive_threads_that_switch_all_the_time(tmp_path):
         [sys.executable, "-c", script, *arguments], cwd=ROOT, env=environment, capture_output=True, check=True
     )
     assert len(list(tmp_path.glob("step-*.png"))) > 5
+
+
+def test_work_on_a_sample_is_still_asked_about_once_its_history_is_forgotten(app):
+    app.force("Wind")
+    app.dialogs.answers += ["Forget them", None]
+    app.press("Forget history and pins")
+    app.sample("Iris")
+    assert app.titles()[0] == "Wind?"

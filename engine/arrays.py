@@ -1,5 +1,7 @@
 """Whole-array idioms for runs of rows that lie end to end."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,8 +35,41 @@ def runs_in(values: Array) -> tuple[Array, Array]:
     return starts, np.diff(starts, append=len(values))
 
 
-def cross_count(rows: Array, columns: Array, height: int, width: int) -> Array:
-    """How often each (row code, column code) pair occurs."""
+def cross_count(rows: Array, columns: Array, height: int, width: int, weights: Array | None = None) -> Array:
+    """How often each (row code, column code) pair occurs, or what its occurrences weigh."""
     cells = np.multiply(rows, width, dtype=np.intp)
     cells += columns
-    return np.bincount(cells, minlength=height * width).reshape(height, width)
+    counts = np.bincount(cells, weights, minlength=height * width).reshape(height, width)
+    # With nothing to count, NumPy gives integers even for weights.
+    return counts if weights is None else counts.astype(float, copy=False)
+
+
+def scrambled(bits: Array) -> Array:
+    """One round of a hash of 64-bit integers."""
+    bits = (bits ^ (bits >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
+    return bits ^ (bits >> np.uint64(32))
+
+
+@dataclass(frozen=True, eq=False)
+class RowGroups:
+    """The rows of several nodes, end to end."""
+
+    rows: Array
+    sizes: Array
+
+    @staticmethod
+    def single(rows: Array) -> "RowGroups":
+        return RowGroups(rows, np.array([len(rows)]))
+
+    @cached_property
+    def starts(self) -> Array:
+        return starts_of(self.sizes)
+
+    @cached_property
+    def owners(self) -> Array:
+        return owners_of(self.sizes)
+
+    def only(self, wanted: Array) -> "RowGroups":
+        if wanted.all():
+            return self
+        return RowGroups(self.rows[np.repeat(wanted, self.sizes)], self.sizes[wanted])

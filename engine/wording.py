@@ -1,5 +1,6 @@
 """How counts, figures and lists are written, so that they read the same everywhere."""
 
+import math
 from collections.abc import Sequence
 
 MISSING = "(missing)"
@@ -14,6 +15,36 @@ def figure(value: float) -> str:
     if 1e-12 < value < 0.0005:
         return f"{value:.5f}" if value >= 0.000005 else f"{value:.0e}"
     return f"{value + 1e-12:.3f}"
+
+
+def amount(value: float) -> str:
+    """A figure in the user's own units, which may be of any size."""
+    size = abs(value)
+    if size and not 1e-5 <= size < 1e15:
+        return f"{value:.3e}"
+    if 0 < size < 0.1:
+        return with_decimals(value, 2 - math.floor(math.log10(size)))
+    return with_decimals(value, 3 if size < 1_000 else 1 if size < 100_000 else 0)
+
+
+def with_decimals(value: float, decimals: int) -> str:
+    """Halves round away from zero, as on paper."""
+    return f"{value + math.copysign(1e-9 * 10.0**-decimals, value):z,.{decimals}f}"
+
+
+def brief_amount(value: float) -> str:
+    """As `amount`, where room is short."""
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if size <= abs(value) < 1e15:
+            return f"{value / size:.4g} {word}"
+    return amount(value)
+
+
+def weight_text(weight: float) -> str:
+    """A count of rows, or a sum of their weights."""
+    if weight % 1 == 0:
+        return f"{weight:,.0f}"
+    return with_decimals(weight, 2 if weight < 100 else 1) if weight >= 1 else f"{weight:.3g}"
 
 
 def percent(share: float) -> str:
@@ -42,3 +73,8 @@ def shortened(text: str, most: int = 60) -> str:
 
 def quoted(text: str) -> str:
     return f'"{shortened(" ".join(text.split()))}"'
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]

@@ -33,6 +33,9 @@ class ScriptedDialogs(Dialogs):
         self.asked.append(text)
         return self.answers.pop(0)
 
+    def choose_several(self, title, text, options, chosen):
+        return self.answers.pop(0)
+
     def tell(self, text, *, problem=False, details=""):
         self.told.append(text)
 
@@ -119,7 +122,7 @@ class Driver:
         self.settle()
 
     def target(self, name):
-        self.choose(self.window.menus.target, name)
+        self.choose(self.window.menus.target.box, name)
 
     def click_node(self, node):
         self.press("Fit")

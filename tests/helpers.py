@@ -1,15 +1,20 @@
 """Tables and trees for tests."""
 
 import csv
+import json
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from engine.data.forms import Predicted
 from engine.data.settings import Settings
 from engine.data.table import Column, Table, text_cells
+from engine.export.as_json import as_json
 from engine.export.as_python import as_python
-from engine.id3.rules import Rules
+from engine.id3.measures import MEASURES
+from engine.id3.rules import Categories, Rules
 from engine.project import commands
 from engine.project.work import begin
 from engine.resources import SAMPLES
@@ -25,6 +30,7 @@ MARKUP = [
     [">=18", "x", "<i>"],
     [">=18", "y", "<i>"],
 ]
+CRITERIA = ["gain", "gain-ratio", "gini", "accuracy"]
 XOR = [["a", "b", "class"], ["f", "f", "no"], ["f", "t", "yes"], ["t", "f", "yes"], ["t", "t", "no"]]
 
 
@@ -47,11 +53,24 @@ def write_csv(path, rows):
     return path
 
 
+def rules_of(criterion="gain", yes_no=False, **others):
+    """Rules, named as on the command line."""
+    return Rules(
+        MEASURES[criterion], **{"categories": Categories.YES_NO if yes_no else Categories.EACH_VALUE, **others}
+    )
+
+
+def bytes_of(tree):
+    nodes = tree.nodes
+    arrays = nodes.statistics, tree.questions.fingerprints, *(nodes.records[name] for name in nodes.records.dtype.names)
+    return b"".join(array.tobytes() for array in arrays)
+
+
 def work_on(source, settings=None, **rules):
     """`source` is the name of a sample, or rows under a header, all of whose columns are used."""
     if isinstance(source, str):
-        return begin(SAMPLES[source].table(), settings or Settings(), Rules(**rules))
-    return begin(table_of(source), settings or Settings(used=dict.fromkeys(source[0], True)), Rules(**rules))
+        return begin(SAMPLES[source].table(), settings or Settings(), rules_of(**rules))
+    return begin(table_of(source), settings or Settings(used=dict.fromkeys(source[0], True)), rules_of(**rules))
 
 
 def finished(source, settings=None, **rules):
@@ -95,5 +114,23 @@ def cells_of(table):
 
 
 def exported_function(work, folder):
-    (folder / "tree.py").write_text(as_python(work.tree, work.settings.conventions), "utf-8")
+    (folder / "tree.py").write_text(as_python([work.tree], work.settings.conventions), "utf-8")
     return runpy.run_path(str(folder / "tree.py"))["predict"]
+
+
+def table_for(criterion, random, most_rows=60):
+    """Random rows with a target that suits the criterion, and their settings."""
+    rows = random_rows(random, most_rows)
+    settings, size = Settings(used=dict.fromkeys(rows[0], True)), random.choice([3, 8, 1_000])
+    if criterion in CRITERIA:
+        return rows, settings
+    rows = [rows[0], *([*row[:-1], str(2 + random.randrange(size) / 2)] for row in rows[1:])]
+    return rows, replace(settings, forms={rows[0][-1]: Predicted.AS_QUANTITY})
+
+
+def with_weights(rows, settings, weights):
+    return [[weight, *row] for weight, row in zip(["w", *weights], rows, strict=True)], replace(settings, weight="w")
+
+
+def nodes_in(work):
+    return json.loads(as_json(work))["nodes"]

@@ -23,7 +23,7 @@ def _within(kind: type, low: float, high: float = 2**31 - 2) -> Callable[[str], 
             value = math.nan
         if not low <= value <= high:
             span = f"from {low} to {high}" if high < 1e9 else f"of at least {low}"
-            raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number {span}")
+            raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole number' if kind is int else 'number'} {span}")
         return value
 
     return convert
@@ -58,18 +58,27 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--decimal", choices=("point", "comma"), help="settle numbers such as 1,234")
 
     add = parser.add_argument_group("columns").add_argument
-    add("--target", metavar="COLUMN", help="the class column; the last one unless the file says otherwise")
+    add("--target", **column, help="the column to predict, by default the last; repeat it for a tree for each")
+    add("--weight", metavar="COLUMN", help="each row counts this much: a number of repeats, or a survey weight")
     add("--ignore", **column, help="set a column aside")
     add("--use", **column, help="bring a column back")
-    add("--categorical", **column, help="read a column of numbers as categories")
+    add("--categorical", **column, help="read a column of numbers as categories, or a target as classes")
     add("--all-categorical", **switch, help="read every column as categories")
-    add("--numeric", **column, help="read a column as numbers; other cells count as missing")
+    add("--numeric", **column, help="read a column as numbers, or a target as a quantity; other cells count as missing")
     add("--bins", type=int, metavar="N", help="cut numeric columns into N bins and use them as categories")
     add("--target-bins", type=int, metavar="N", help="cut a numeric target into N classes")
+    add(
+        "--target-edge",
+        type=_within(float, -1e300, 1e300),
+        metavar="X",
+        **many,
+        help="cut a numeric target here; repeatable",
+    )
     add("--equal-count", **switch, help="make bins of equal count, not of equal width")
 
     add = parser.add_argument_group("growing").add_argument
-    add("--criterion", choices=("gain", "gain-ratio", "gini", "accuracy"), help="how splits are scored (gain)")
+    measures = "gain", "gain-ratio", "gini", "accuracy", "variance", "deviation"
+    add("--criterion", choices=measures, help="how splits are scored (gain, or variance for a quantity)")
     add("--levels", type=_within(int, 0), metavar="N", help="stop after N levels of splits")
     add("--min-rows", type=_within(int, 1), metavar="N", help="do not split a node with fewer rows")
     add("--min-gain", type=_within(float, 0), metavar="X", help="do not split for a lower score")
@@ -80,7 +89,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--finish", **switch, help="grow the open nodes of a project too")
 
     add = parser.add_argument_group("judging").add_argument
-    add("--prune", **switch, help="prune as C4.5 does")
+    add("--prune", **switch, help="prune as C4.5 does, or a quantity by BIC")
     add("--prune-reduced-error", **switch, help="prune on validation rows, a quarter of the training rows")
     add("--folds", type=_within(int, 2), metavar="K", help="cross-validate these settings")
     add("--test", type=Path, metavar="FILE", help="test on the rows of this file")
@@ -100,4 +109,6 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.test and options.test_share:
         parser.error("Give --test or --test-share, not both.")
+    if options.target_bins is not None and options.target_edge:
+        parser.error("Give --target-bins or --target-edge, not both.")
     return options

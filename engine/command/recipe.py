@@ -2,28 +2,33 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
-from engine.data.schema import Schema
+from engine.data.forms import MOST_NUMERIC_CLASSES, Form, Predicted
+from engine.data.interpret import interpret
+from engine.data.schema import Schema, targets_in
 from engine.data.settings import Settings
 from engine.data.table import ReadOptions, Table
+from engine.data.target import Quantity
 from engine.data.typed import read_typed
 from engine.errors import InputError
 from engine.id3.candidates import best_question
 from engine.id3.grow import grow
+from engine.id3.measures import MEASURES
 from engine.id3.moves import next_level
-from engine.id3.rules import Rules
-from engine.id3.scores import Criterion
-from engine.id3.tree import Question, Tree
+from engine.id3.questions import Cuts, OneValue, Question
+from engine.id3.rules import Categories, Rules
+from engine.id3.tree import Tree
 from engine.judge.prune import VALIDATION_SHARE, Method
 from engine.progress import part
 from engine.project import commands
 from engine.project.changes import Change
 from engine.project.history import History
-from engine.project.work import begin, revise
+from engine.project.work import Work, begin, revise
 from engine.reading.companion import read_companion
 from engine.reading.files import read_table
 from engine.resources import SAMPLES
@@ -47,8 +52,11 @@ def opened(options: Namespace) -> History:
         from engine.storage.file import open_project
 
         history = open_project(options.file)
+        if len(options.target) == 1 and history.now.others:
+            name = history.now.table.named(options.target[0])
+            history = history.then(commands.set_targets(history.now, [name]), Change.TARGET)
         work = history.now
-        settings, rules = _settings(options, work.table, work.settings), _rules(options, work.rules)
+        settings, rules = _settings(options, work.table, work.settings, work.schema), _rules(options, work.rules)
         holds_out = settings.test_share or settings.validation_share
         if rules == work.rules and work.settings == (
             settings if holds_out else replace(settings, seed=work.settings.seed)
@@ -57,11 +65,11 @@ def opened(options: Namespace) -> History:
             return replace(history, now=replace(work, schema=replace(work.schema, settings=settings)))
         work = replace(work, test_table=None) if options.test_share else work
         said = "The options change the project's settings, so its tree was grown again."
-        return history.then(revise(work, said, settings=settings, rules=rules), Change.SETTINGS)
+        return history.then(_checked(options, revise(work, said, settings=settings, rules=rules)), Change.SETTINGS)
     with part(0, 0.6):
         table = _table(options)
     with part(0.6, 1):
-        return History(begin(table, _settings(options, table, Settings()), _rules(options, Rules())))
+        return History(_checked(options, begin(table, _settings(options, table, Settings()), _rules(options, Rules()))))
 
 
 def grown(options: Namespace, history: History) -> History:
@@ -72,17 +80,38 @@ def grown(options: Namespace, history: History) -> History:
         )
     thresholds = {_node(node): value for node, value in options.threshold}
     for node, name in sorted(((_node(node), name) for node, name in options.force), key=lambda pair: pair[0]):
-        work = history.now
-        tree = _grown_up_to(work.grown, node)
-        question = _question(work.schema, tree, node, work.table.named(name), thresholds.pop(node, None))
-        history = history.then(commands.force(work.with_tree(tree, ""), tree.key(node), question), Change.FORCE)
+        force = partial(_forced, node=node, name=history.now.table.named(name), threshold=thresholds.pop(node, None))
+        history = history.then(history.now.for_each_target(force), Change.FORCE)
     if thresholds:
         raise InputError(f"--threshold {min(thresholds)} needs a --force at the same node.")
     method = pruning(options)
     from_table = not is_project(options.file) and bool(options.export or method)
     if options.finish or from_table or (options.force and options.export):
-        history = history.then(commands.finish(history.now), Change.FINISH)
-    return history.then(commands.prune(history.now, method), Change.PRUNE) if method else history
+        history = history.then(history.now.for_each_target(commands.finish), Change.FINISH)
+    if method:
+        history = history.then(history.now.for_each_target(partial(commands.prune, method=method)), Change.PRUNE)
+    return history
+
+
+def _checked(options: Namespace, work: Work) -> Work:
+    """In the window a measure gives way to one that suits the target. Here it was asked for by name."""
+    for each in work.each_target:
+        if options.criterion and each.tree and each.tree.measure.name != options.criterion:
+            name = quoted(each.schema.target_name)
+            if isinstance(each.tree.target, Quantity):
+                raise InputError(
+                    f"{name} is a quantity: use variance or deviation, or cut it into classes with --target-bins N."
+                )
+            raise InputError(
+                f"{options.criterion} is for a quantity, and {name} holds classes. For numbers, add --numeric."
+            )
+    return work
+
+
+def _forced(work: Work, node: int, name: str, threshold: str | None) -> Work:
+    tree = _grown_up_to(work.grown, node)
+    question = _question(work.schema, tree, node, name, threshold)
+    return commands.force(work.with_tree(tree, ""), tree.key(node), question)
 
 
 def _table(options: Namespace) -> Table:
@@ -101,7 +130,7 @@ def _given(value: Value, **changes: Any) -> Value:
     return replace(value, **asked)  # type: ignore[type-var]
 
 
-def _settings(options: Namespace, table: Table, base: Settings) -> Settings:
+def _settings(options: Namespace, table: Table, base: Settings, known: Schema | None = None) -> Settings:
     categorical = table.names if options.all_categorical else map(table.named, options.categorical)
     numeric = dict.fromkeys(map(table.named, options.numeric), Kind.NUMERIC)
     used = {table.named(name): use for names, use in ((options.use, True), (options.ignore, False)) for name in names}
@@ -111,27 +140,60 @@ def _settings(options: Namespace, table: Table, base: Settings) -> Settings:
         decimal_mark={"point": ".", "comma": ","}.get(options.decimal),
         date_order=options.dates,
     )
-    bins, target_bins = (
-        None if n is None else Binning(n, options.equal_count) for n in (options.bins, options.target_bins)
-    )
-    return _given(
-        base,
-        target=None if options.target is None else table.named(options.target),
+    targets = tuple(dict.fromkeys(map(table.named, options.target)))
+    is_new_choice = targets and not (known and list(targets) == known.target_names)
+    settings = _given(
+        replace(base, target=targets[0], targets=targets) if is_new_choice else base,
+        weight=options.weight and table.named(options.weight),
         kinds={**base.kinds, **dict.fromkeys(categorical, Kind.CATEGORICAL), **numeric},
         used={**base.used, **used},
         conventions=conventions,
-        binning=bins,
-        target_binning=target_bins,
+        binning=None if options.bins is None else Binning(options.bins, options.equal_count),
         test_share=options.test_share,
         validation_share=options.prune_reduced_error and (base.validation_share or VALIDATION_SHARE),
         seed=options.seed,
     )
+    names = [table.names[index] for index in targets_in(table, settings)]
+    if options.weight and settings.weight in names:
+        raise InputError(
+            f"{quoted(options.weight)} cannot be both the weight and a target. Name the target with --target."
+        )
+    forms = {name: form for name in names if (form := _form(options, table, settings, name))}
+    return replace(settings, forms={**base.forms, **forms})
+
+
+def _form(options: Namespace, table: Table, settings: Settings, target: str) -> Form | None:
+    """How the options say that a target of numbers is to be predicted, if they do."""
+    if options.target_edge:
+        return Binning.at(options.target_edge)
+    if options.target_bins is not None:
+        return Binning(options.target_bins, options.equal_count)
+    if target in map(table.named, options.numeric):
+        return Predicted.AS_QUANTITY
+    if options.criterion is None or isinstance(settings.forms.get(target), Binning):
+        return None
+    if MEASURES[options.criterion].impurity.for_quantity:
+        return Predicted.AS_QUANTITY
+    # A measure of classes makes classes of a few numbers, but not of a thousand prices.
+    column = interpret(
+        table.columns[table.names.index(target)], settings.kinds.get(target), settings.conventions
+    ).attribute
+    return (
+        Predicted.AS_CLASSES
+        if column.numeric and column.distinct_count <= MOST_NUMERIC_CLASSES and target not in settings.forms
+        else None
+    )
 
 
 def _rules(options: Namespace, base: Rules) -> Rules:
-    switches = {name: getattr(options, name) for name in ("min_rows", "min_gain", "split_at_no_gain", "yes_no")}
     return _given(
-        base, criterion=options.criterion and Criterion(options.criterion), max_depth=options.levels, **switches
+        base,
+        measure=MEASURES.get(options.criterion),
+        categories=Categories.YES_NO if options.yes_no else None,
+        max_depth=options.levels,
+        min_rows=options.min_rows,
+        min_gain=options.min_gain,
+        split_at_no_gain=options.split_at_no_gain,
     )
 
 
@@ -151,8 +213,10 @@ def _grown_up_to(tree: Tree, node: int) -> Tree:
 
 
 def _question(schema: Schema, tree: Tree, node: int, name: str, threshold: str | None) -> Question:
-    if name == tree.dataset.target.name:
+    if name in schema.target_names:
         raise InputError(f"Cannot force {quoted(name)}: it is the column to predict.")
+    if name == schema.settings.weight:
+        raise InputError(f"Cannot force {quoted(name)}: it is the weight.")
     if name not in tree.dataset.index_of:
         raise InputError(f"Cannot force {quoted(name)}: it is set aside. Bring it back with --use.")
     index = tree.dataset.index_of[name]
@@ -160,7 +224,7 @@ def _question(schema: Schema, tree: Tree, node: int, name: str, threshold: str |
     if threshold is None:
         return best_question(tree, node, index)
     if attribute.numeric:
-        return Question(index, read_typed(threshold, attribute, schema), chosen=True)
-    if not tree.rules.yes_no or threshold not in attribute.labels:
+        return Cuts(index, (read_typed(threshold, attribute, schema),), chosen=True)
+    if tree.rules.categories != Categories.YES_NO or threshold not in attribute.labels:
         raise InputError(f"{quoted(name)} is categorical: --threshold takes one of its values, with --yes-no.")
-    return Question(index, attribute.labels.index(threshold), chosen=True)
+    return OneValue(index, attribute.labels.index(threshold), chosen=True)

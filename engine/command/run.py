@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.command import recipe
 from engine.data.attribute import Kind
-from engine.data.prepare import NeedsBins
+from engine.data.prepare import NeedsBands
 from engine.drawing.options import Picture, Style
 from engine.errors import InputError
 from engine.export import formats
@@ -27,17 +27,25 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         raise InputError("--predict needs a file to write: add --export predictions.csv.")
     paint = get_painter() if suffixes.intersection(formats.PICTURE_SUFFIXES) else None
     history = recipe.opened(options)
-    _refuse_doubts(history.now)
+    for each in history.now.each_target:
+        _refuse_doubts(each)
     inputs = [path for path in (options.test, options.predict) if path]
     for path in paths:
         check_writable(path, [*history.sources, *inputs])
     # A project that the options have changed no longer has its saved steps.
     told = [history.now.said] if recipe.is_project(options.file) and not history.now.lesson else []
     history = recipe.grown(options, history)
-    work, told = history.now, told + history.now.notes
-    if work.test_problem and options.test:
-        raise InputError(work.test_problem)
-    folds = cross_validate(work.schema, work.grown, options.folds, recipe.pruning(options)) if options.folds else None
+    work, folds = history.now, []
+    for each in work.each_target:
+        told += each.notes
+        if each.test_problem and options.test:
+            raise InputError(each.test_problem)
+        if options.folds:
+            folds.append(cross_validate(each.schema, each.grown, options.folds, recipe.pruning(options)))
+    if weight := work.possible_weight:
+        told.append(
+            f"{quoted(weight)} is used as an ordinary column. If it says how much each row counts, give it as --weight."
+        )
     style = Style(sideways=options.left_to_right)
     picture = Picture(
         style,
@@ -53,7 +61,7 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         if options.predict and formats.suffix_of(path) == ".csv":
             told += formats.export_predictions(path, history, options.predict)
         elif paint and formats.suffix_of(path) in formats.PICTURE_SUFFIXES:
-            told += formats.export_picture(path, history, picture, paint, inputs)
+            told += formats.export_picture_of_each(path, history, picture, paint, inputs)
         else:
             formats.export_data(path, history, folds)
         if recipe.is_project(path):
@@ -73,7 +81,7 @@ def _refuse_doubts(work: Work) -> None:
             is_date = field.attribute.kind == Kind.DATE
             option = "--dates day-first or month-first" if is_date else "--decimal point or comma"
             raise InputError(f"Column {quoted(field.attribute.name)}: {field.doubt} Say which with {option}.")
-    if isinstance(work.problem, NeedsBins):
+    if isinstance(work.problem, NeedsBands):
         raise InputError(f"{work.problem} Cut it with --target-bins N, or choose another column with --target.")
     if work.problem:
         raise work.problem

@@ -1,5 +1,6 @@
 """Cutting numbers into bins that are then used as categories."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,23 +17,27 @@ MAX_BINS = 100
 class Binning:
     count: int
     equal_count: bool = False
+    # Where the user has typed the edges.
+    edges: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         if not 2 <= self.count <= MAX_BINS:
             raise InputError(f"The number of bins must be from 2 to {MAX_BINS}, not {self.count}.")
 
+    @staticmethod
+    def at(edges: Iterable[float]) -> "Binning":
+        ordered = tuple(sorted(set(edges)))
+        return Binning(len(ordered) + 1, edges=ordered)
+
     def __str__(self) -> str:
+        if self.edges:
+            return f"{self.count} bins of your own"
         return f"{self.count} equal-{'count' if self.equal_count else 'width'} bins"
 
 
-def binned(attribute: Attribute, binning: Binning, rows: Array) -> Attribute:
-    """The attribute as bins, closed on the right. Only `rows` decide where the edges fall."""
-    values = np.sort(attribute.values[rows])
-    values = values[: np.searchsorted(values, np.nan)]
-    edges = _edges(values, binning) if len(values) and values[0] < values[-1] else np.empty(0)
-    cuts = tuple(edges.tolist())
-    if attribute.kind == Kind.NUMERIC:
-        cuts = tuple(map(_rounded, cuts, _room_around(edges, values).tolist()))
+def binned(attribute: Attribute, binning: Binning, rows: Array, weights: Array | None = None) -> Attribute:
+    """The attribute as bins, closed on the right. Only `rows`, with their `weights`, decide where the edges fall."""
+    cuts = binning.edges or _cuts(attribute, binning, rows, weights)
     shown = [attribute.show(cut) for cut in cuts]
     labels: tuple[str, ...] = ("any value",)
     if shown:
@@ -49,7 +54,22 @@ def bin_codes(values: Array, edges: tuple[float, ...]) -> Array:
     return codes
 
 
-def _edges(ordered: Array, binning: Binning) -> Array:
+def _cuts(attribute: Attribute, binning: Binning, rows: Array, weights: Array | None) -> tuple[float, ...]:
+    values = attribute.values[rows]
+    ordered = np.sort(values)
+    ordered = ordered[: np.searchsorted(ordered, np.nan)]
+    if not len(ordered) or ordered[0] == ordered[-1]:
+        return ()
+    weight_so_far = (
+        np.arange(1, len(ordered) + 1) if weights is None else np.cumsum(weights[np.argsort(values)[: len(ordered)]])
+    )
+    edges = _edges(ordered, weight_so_far, binning)
+    if attribute.kind == Kind.DATE:
+        return tuple(edges.tolist())
+    return tuple(map(_rounded, edges.tolist(), _room_around(edges, ordered).tolist()))
+
+
+def _edges(ordered: Array, weight_so_far: Array, binning: Binning) -> Array:
     shares = np.arange(1, binning.count) / binning.count
     low, high = ordered[0], ordered[-1]
     if not binning.equal_count:
@@ -57,10 +77,10 @@ def _edges(ordered: Array, binning: Binning) -> Array:
         return edges[(low <= edges) & (edges < high)]
     # Equal values cannot be parted, so each edge moves to the nearest gap between values.
     gaps = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1
-    wanted = shares * len(ordered)
-    after = np.searchsorted(gaps, wanted).clip(max=len(gaps) - 1)
+    below, wanted = weight_so_far[gaps - 1], shares * weight_so_far[-1]
+    after = np.searchsorted(below, wanted).clip(max=len(gaps) - 1)
     before = (after - 1).clip(min=0)
-    nearest = np.unique(gaps[np.where(wanted - gaps[before] <= gaps[after] - wanted, before, after)])
+    nearest = np.unique(gaps[np.where(wanted - below[before] <= below[after] - wanted, before, after)])
     return midpoint(ordered[nearest - 1], ordered[nearest])
 
 

@@ -1,4 +1,4 @@
-"""The encoded dataset: the attributes, the class, and which rows play which part."""
+"""The encoded dataset: the attributes, the target, and which rows play which part."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +9,7 @@ from engine.arrays import Array
 from engine.data.attribute import Attribute
 from engine.data.bins import Binning, binned
 from engine.data.packing import Pack, pack
+from engine.data.target import Target
 
 
 def _no_rows() -> Array:
@@ -20,7 +21,7 @@ class Dataset:
     """Rows are always indices into the table. A tree grows on `rows` alone."""
 
     attributes: tuple[Attribute, ...]
-    target: Attribute
+    target: Target
     rows: Array
     test_rows: Array = field(default_factory=_no_rows)
     validation_rows: Array = field(default_factory=_no_rows)
@@ -29,7 +30,13 @@ class Dataset:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.target.labels
+        """None, for a quantity."""
+        return self.target.attribute.labels
+
+    @property
+    def strata(self) -> Array:
+        """What folds are kept even in: each row's class."""
+        return self.target.values if self.classes else np.zeros(len(self.target.values), np.uint8)
 
     @cached_property
     def index_of(self) -> dict[str, int]:
@@ -47,14 +54,17 @@ class Dataset:
             self._seen[attribute] = np.flatnonzero(counts[: len(column.labels)])
         return self._seen[attribute]
 
-    def class_counts(self, rows: Array) -> Array:
-        return np.bincount(self.target.values[rows], minlength=len(self.classes))
+    @property
+    def _columns(self) -> list[Attribute]:
+        weights = [self.target.weights.attribute] if self.target.weights else []
+        return [*self.attributes, self.target.attribute, *weights]
 
     def has_same_values(self, other: "Dataset") -> bool:
         """Whether a tree of one is a tree of the other: only the columns' names may differ."""
-        ours, theirs = (*self.attributes, self.target), (*other.attributes, other.target)
+        ours, theirs = self._columns, other._columns
         return (
             len(ours) == len(theirs)
+            and len(self.attributes) == len(other.attributes)
             and np.array_equal(self.rows, other.rows)
             and np.array_equal(self.validation_rows, other.validation_rows)
             and all((a.kind, a.labels) == (b.kind, b.labels) for a, b in zip(ours, theirs, strict=True))
@@ -74,5 +84,6 @@ class Dataset:
         attributes = self.attributes
         if self.binning:
             originals = (attribute.source or attribute for attribute in attributes)
-            attributes = tuple(binned(a, self.binning, rows) if a.numeric else a for a in originals)
-        return replace(self, rows=rows, attributes=attributes, packs=pack(attributes, self.target))
+            weights = self.target.weights_of(rows)
+            attributes = tuple(binned(a, self.binning, rows, weights) if a.numeric else a for a in originals)
+        return replace(self, rows=rows, attributes=attributes, packs=pack(attributes, self.target.attribute))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.attribute import Attribute
 from engine.data.settings import Settings
 
 
@@ -21,12 +20,11 @@ class Parts:
     def holds_out(self) -> bool:
         return bool(len(self.test) or len(self.validation))
 
+    def among(self, is_usable: Array) -> "Parts":
+        return Parts(*(rows[is_usable[rows]] for rows in (self.training, self.test, self.validation)))
 
-def parts_of(target: Attribute, settings: Settings) -> Parts:
-    rows = np.flatnonzero(~target.missing)
-    # Bins of a numeric target come from the training rows, so they cannot guide who is held out.
-    is_binned = target.numeric and settings.target_binning is not None
-    strata = np.zeros(len(target.values), np.uint8) if is_binned else target.values
+
+def parts_of(rows: Array, strata: Array, settings: Settings) -> Parts:
     rows, test = hold_out(rows, strata, settings.test_share, settings.seed)
     rows, validation = hold_out(rows, strata, settings.validation_share, settings.seed + 1)
     return Parts(rows, test, validation)
@@ -48,3 +46,9 @@ def hold_out(rows: Array, classes: Array, share: float, seed: int) -> tuple[Arra
     held[((np.arange(count) + 0.5) * len(rows) / count).astype(np.intp)] = True
     ordered = shuffled_by_class(rows, classes, seed)
     return np.sort(ordered[~held]), np.sort(ordered[held])
+
+
+def dealt(rows: Array, classes: Array, folds: int, seed: int) -> list[Array]:
+    """The rows of each fold, dealt like cards so that each has its share of every class."""
+    shuffled = shuffled_by_class(rows, classes, seed)
+    return [np.sort(shuffled[fold::folds]) for fold in range(folds)]

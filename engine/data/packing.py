@@ -37,10 +37,27 @@ class Pack:
     def missing_code(self) -> int:
         return (1 << self.code_bits) - 1
 
+    @property
+    def cell_bits(self) -> int:
+        return self.code_bits + self.class_bits
+
+    def class_in(self, keys: Array) -> Array:
+        return keys & ((1 << self.class_bits) - 1)
+
+    def code_in(self, keys: Array) -> Array:
+        return (keys >> self.class_bits) & self.missing_code
+
+    def is_missing(self, keys: Array) -> Array:
+        all_code_bits = self.missing_code << self.class_bits
+        return (keys & all_code_bits) == all_code_bits
+
 
 def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]:
-    class_bits = (len(target.labels) - 1).bit_length()
-    classes = np.where(target.missing, 0, target.values).astype(np.min_scalar_type(len(target.labels)))
+    if target.numeric:
+        class_bits, classes = 0, np.zeros(len(target.values), np.uint8)
+    else:
+        class_bits = (len(target.labels) - 1).bit_length()
+        classes = np.where(target.missing, 0, target.values).astype(np.min_scalar_type(len(target.labels)))
     alike: dict[tuple[bool, bool, int], list[int]] = defaultdict(list)
     for index, attribute in enumerate(attributes):
         has_missing = attribute.missing_count > 0
@@ -50,7 +67,7 @@ def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]
 
     packs = []
     for (numeric, has_missing, code_bits), members in alike.items():
-        cell_type = np.min_scalar_type((1 << code_bits + class_bits) - 1)
+        cell_type = np.min_scalar_type((1 << (code_bits + class_bits)) - 1)
         cells = np.empty((len(members), len(classes)), cell_type)
         examples = np.empty((len(members), len(classes) if numeric else 0), np.int32)
         packs.append(Pack(np.array(members), numeric, has_missing, cells, code_bits, class_bits, examples))

@@ -11,12 +11,14 @@ from engine.arrays import Array
 from engine.data.alike import extended
 from engine.data.attribute import Attribute, Kind
 from engine.data.dates import DAY_FIRST, MONTH_FIRST
+from engine.data.forms import Form, Predicted, usual_form
 from engine.data.holdout import Parts, parts_of
 from engine.data.identifiers import reason_to_set_aside
 from engine.data.interpret import Conventions, Interpreted, interpret
 from engine.data.numbers import matches
 from engine.data.settings import Settings
 from engine.data.table import Column, Reason, Table
+from engine.data.weights import Weights
 from engine.progress import in_parallel
 from engine.wording import quoted
 
@@ -45,7 +47,11 @@ class Schema:
     table: Table
     settings: Settings
     fields: tuple[Field, ...]
+    # The column that this tree predicts, and all that are predicted, each by a tree of its own.
     target: int
+    targets: tuple[int, ...]
+    form: Form
+    weight: int | None
     parts: Parts
     # Kept so that the next version of the table need only read the columns that have changed.
     guesses: tuple[Guess, ...]
@@ -56,24 +62,38 @@ class Schema:
 
     @cached_property
     def used(self) -> list[Field]:
-        return [field for index, field in enumerate(self.fields) if index != self.target and not field.aside]
+        return [field for index, field in enumerate(self.fields) if self.may_be_asked(index) and not field.aside]
 
     @cached_property
     def set_aside(self) -> list[Field]:
-        return [field for index, field in enumerate(self.fields) if index != self.target and field.aside]
+        return [field for index, field in enumerate(self.fields) if self.may_be_asked(index) and field.aside]
+
+    @property
+    def target_name(self) -> str:
+        return self.table.columns[self.target].name
+
+    @property
+    def target_names(self) -> list[str]:
+        return [self.table.columns[index].name for index in self.targets]
+
+    def may_be_asked(self, index: int) -> bool:
+        return index not in self.targets and index != self.weight
 
 
 def describe(table: Table, settings: Settings, previous: Schema | None = None) -> Schema:
     """Interpret every column, reusing from `previous` those that have not changed."""
-    conventions, target = settings.conventions, _target(table, settings)
+    conventions, targets = settings.conventions, targets_in(table, settings)
+    target = next((index for index in targets if table.columns[index].name == settings.target), targets[0])
+    weight = table.names.index(settings.weight) if settings.weight in table.names else None
+    weight = None if weight in targets else weight
 
     def guess(index: int, deciding: Array | None) -> Guess:
         known = previous and _known_guess(previous, table, settings, index, deciding)
-        return known or _guess(table, index, settings.kinds.get(table.columns[index].name), conventions, deciding)
+        return known or _guess(table, index, _kind(settings, table.columns[index]), conventions, deciding)
 
     def guess_all(deciding: Array | None) -> list[Guess]:
         def one(index: int) -> Guess:
-            return about_target if index == target else guess(index, deciding)
+            return from_all_rows[index] if index in from_all_rows else guess(index, deciding)
 
         return in_parallel(one, range(len(table.columns)), worthwhile=len(table) > 5_000)
 
@@ -81,15 +101,22 @@ def describe(table: Table, settings: Settings, previous: Schema | None = None) -
         read = [each.found for each in guesses]
         return settled(table, table.columns, read, conventions, [each.deciding for each in guesses])
 
-    about_target = guess(target, None)
-    found = about_target.found if about_target.found.doubtful is None else settle(guess_all(None))[target]
-    parts = parts_of(found.attribute, settings)
+    def read_whole(index: int) -> Attribute:
+        found = from_all_rows[index].found
+        return (found if found.doubtful is None else settle(guess_all(None))[index]).attribute
+
+    # These decide which rows are held out, so they cannot wait for that.
+    from_all_rows = {index: guess(index, None) for index in (*targets, weight) if index is not None}
+    predicted = read_whole(target)
+    weights = None if weight is None else Weights(read_whole(weight))
+    form = _form(predicted, weights, settings)
+    parts = _parts(predicted, form, weights, settings, is_shared=len(targets) > 1)
     guesses = guess_all(parts.training if parts.holds_out and conventions.edition > 1 else None)
     fields = tuple(
         _field(table, settings, column, found, guess.aside)
         for column, found, guess in zip(table.columns, settle(guesses), guesses, strict=True)
     )
-    return Schema(table, settings, fields, target, parts, tuple(guesses))
+    return Schema(table, settings, fields, target, targets, form, weight, parts, tuple(guesses))
 
 
 def _known_guess(
@@ -101,7 +128,7 @@ def _known_guess(
         return None
     known, place = previous.guess_of[column]
     same_place = (place == 0, len(previous.fields) == 2) == (index == 0, len(table.columns) == 2)
-    same_kind = previous.settings.kinds.get(column.name) == settings.kinds.get(column.name)
+    same_kind = _kind(previous.settings, column) == _kind(settings, column)
     if deciding is None or known.deciding is None:
         same_rows = deciding is known.deciding
     else:
@@ -178,9 +205,35 @@ def _point_is_plain(table: Table, column: Column, found: Interpreted) -> bool:
     return "." in text and not (table.options.separator == ";" and matches(column.as_text(), r"^\d{3}$").any())
 
 
-def _target(table: Table, settings: Settings) -> int:
-    if settings.target in table.names:
-        return table.names.index(settings.target)
+def targets_in(table: Table, settings: Settings) -> tuple[int, ...]:
+    """The columns that the user chose, or else that the file declares, or else the last."""
+    place = {name: index for index, name in enumerate(table.names)}
     declared = [index for index, column in enumerate(table.columns) if column.is_target]
-    eligible = [index for index, column in enumerate(table.columns) if not column.aside]
-    return (declared or eligible[::-1] or [0])[0]
+    several = declared if settings.targets is None else [place[name] for name in settings.targets if name in place]
+    if settings.target in place and place[settings.target] not in several:
+        return (place[settings.target],)
+    eligible = [
+        index for index, column in enumerate(table.columns) if not column.aside and column.name != settings.weight
+    ]
+    return tuple(several or eligible[-1:] or [0])
+
+
+def _kind(settings: Settings, column: Column) -> Kind | None:
+    return Kind.NUMERIC if column.name == settings.weight else settings.kinds.get(column.name)
+
+
+def _form(target: Attribute, weights: Weights | None, settings: Settings) -> Form:
+    wanted = settings.forms.get(target.name)
+    if not target.numeric or (target.kind == Kind.DATE and wanted == Predicted.AS_QUANTITY):
+        return Predicted.AS_CLASSES
+    return wanted or usual_form(target, weights.values if weights and weights.are_counts else None)
+
+
+def _parts(target: Attribute, form: Form, weights: Weights | None, settings: Settings, *, is_shared: bool) -> Parts:
+    """Several targets share one set of held-out rows, so that they can be judged together."""
+    is_usable = ~target.missing if weights is None else ~target.missing & (weights.values != 0)
+    no_strata = np.zeros(len(is_usable), np.uint8)
+    if is_shared:
+        return parts_of(np.arange(len(is_usable)), no_strata, settings).among(is_usable)
+    # Bands come from the training rows, so they cannot guide who is held out.
+    return parts_of(np.flatnonzero(is_usable), target.values if form == Predicted.AS_CLASSES else no_strata, settings)

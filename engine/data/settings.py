@@ -5,26 +5,37 @@ from dataclasses import dataclass, field, replace
 
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
+from engine.data.forms import Form
 from engine.data.interpret import Conventions
 
 
 @dataclass(frozen=True)
 class Settings:
+    # The column whose tree is on show and, if there are several to predict, all of them.
     target: str | None = None
+    targets: tuple[str, ...] | None = None
+    # How each target of numbers is predicted.
+    forms: Mapping[str, Form] = field(default_factory=dict)
+    weight: str | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     used: Mapping[str, bool] = field(default_factory=dict)
     conventions: Conventions = Conventions()
     binning: Binning | None = None
-    target_binning: Binning | None = None
     # Shares of the rows that are held out of growing: to test the tree, and to prune it.
     test_share: float = 0.0
     validation_share: float = 0.0
     seed: int = 1
 
     def renaming(self, old: str, new: str) -> "Settings":
+        def named(name: str) -> str:
+            return new if name == old else name
+
         return replace(
             self,
-            target=new if self.target == old else self.target,
-            kinds={new if name == old else name: kind for name, kind in self.kinds.items()},
-            used={new if name == old else name: used for name, used in self.used.items()},
+            target=self.target and named(self.target),
+            targets=self.targets and tuple(map(named, self.targets)),
+            forms={named(name): form for name, form in self.forms.items()},
+            weight=self.weight and named(self.weight),
+            kinds={named(name): kind for name, kind in self.kinds.items()},
+            used={named(name): used for name, used in self.used.items()},
         )

@@ -1,6 +1,8 @@
 """One number or date that the user types, such as a threshold. A lone value proves nothing of how it is written."""
 
 import math
+import re
+from collections.abc import Iterable
 
 import pyarrow as pa
 
@@ -43,3 +45,20 @@ def decimal_mark_for(attribute: Attribute, schema: Schema) -> str:
     """The column's own mark, or else the table's; nothing if no cell has one."""
     marks = {field.attribute.spelling for field in schema.fields} & {".", ","}
     return attribute.spelling or schema.settings.conventions.decimal_mark or (min(marks) if len(marks) == 1 else "")
+
+
+def read_typed_list(text: str, attribute: Attribute, schema: Schema) -> tuple[float, ...]:
+    """Several values, in rising order. A comma parts them unless it is part of a number."""
+    separator = r";|,\s" if attribute.kind == Kind.DATE else r";|,?\s"
+    values: set[float] = set()
+    for piece in filter(None, (piece.strip().removesuffix(",") for piece in re.split(separator, text))):
+        is_grouped = re.fullmatch(r"\D*\d{1,3}(,\d{3})+(\.\d*)?", piece)
+        is_list = not is_grouped and (piece.count(",") > 1 or attribute.kind == Kind.DATE)
+        values.update(read_typed(each, attribute, schema) for each in (piece.split(",") if is_list else [piece]))
+    if not values:
+        raise InputError("Type one value or more, with a semicolon between them.")
+    return tuple(sorted(values))
+
+
+def as_typed_list(values: Iterable[float], attribute: Attribute, schema: Schema) -> str:
+    return "; ".join(as_typed(value, attribute, schema) for value in values)

@@ -7,6 +7,8 @@ import networkx as nx
 import numpy as np
 
 from engine.arrays import Array
+from engine.id3.naming import values_without_rows
+from engine.id3.question_list import Shape
 from engine.id3.tree import ROOT_KEY, Tree
 
 # Whole levels are shown until there would be more nodes than this.
@@ -48,10 +50,10 @@ def visible_graph(tree: Tree, folding: Folding) -> "nx.DiGraph[int]":
     levels, total, in_budget = [np.array([tree.find(folding.root) or 0])], 1, True
     while len(level := levels[-1]) and len(levels) - 1 != folding.levels:
         split = level[tree.is_split[level] & ~np.isin(tree.keys[level], folded)]
-        in_budget = in_budget and total + tree.nodes["branches"][split].sum() <= folding.budget
+        in_budget = in_budget and total + tree.child_count[split].sum() <= folding.budget
         if not in_budget:
             split = split[np.isin(tree.keys[split], unfolded)]
-            split = split[total + np.cumsum(tree.nodes["branches"][split]) <= MOST_NODES]
+            split = split[total + np.cumsum(tree.child_count[split]) <= MOST_NODES]
         levels.append(tree.children_of(split))
         total += len(levels[-1])
     nodes = np.concatenate(levels)
@@ -64,11 +66,15 @@ def visible_graph(tree: Tree, folding: Folding) -> "nx.DiGraph[int]":
 
 
 def _with_empty_values(tree: Tree, splits: Array) -> list[int]:
-    splits = splits[np.isnan(tree.nodes["threshold"][splits])]
-    attributes, branches = tree.nodes["attribute"][splits], tree.nodes["branches"][splits]
-    last_branch = tree.nodes["branch"][tree.first_child[splits] + branches - 1]
+    """Of the splits with a branch for each value, those at which some value has no rows."""
+    splits = splits[tree.questions.shapes[splits] == Shape.EACH_VALUE]
+    attributes, branches = tree.questions.attributes[splits], tree.child_count[splits]
+    last_branch = tree.branch[tree.first_child[splits] + branches - 1]
     lacking = np.zeros(len(splits), bool)
     for index in np.unique(attributes).tolist():
         with_values = branches - (last_branch == len(tree.dataset.attributes[index].labels))
         lacking |= (attributes == index) & (with_values < len(tree.dataset.seen(index)))
+    if (tree.is_split & (tree.questions.shapes == Shape.GROUPS)).any():
+        # A value may have been ruled out further up.
+        return [node for node in splits[lacking].tolist() if values_without_rows(tree, node)]
     return list(splits[lacking].tolist())

@@ -9,10 +9,10 @@ from engine.data.attribute import Attribute, Kind
 from engine.data.bins import Binning, binned
 from engine.data.dataset import Dataset
 from engine.explain.formula import Answer, Line
-from engine.explain.working import entropy_terms
+from engine.explain.terms import entropy_terms, plain_weight
 from engine.id3.scores import TOLERANCE, entropy
 from engine.progress import in_parallel, monitor
-from engine.wording import figure
+from engine.wording import figure, weight_text
 
 DEFAULT_BINNING = Binning(5, equal_count=True)
 MOST_MAPPED = 250
@@ -26,6 +26,8 @@ class Profile:
     name: str
     labels: list[str]
     codes: Array
+    # Of each row, if there are any; `counts` then adds them up.
+    weights: Array | None
     counts: Array
     entropy: float
     is_binned: bool
@@ -45,15 +47,23 @@ class Overview:
 
     @property
     def method(self) -> str:
-        cut = sum(profile.is_binned for profile in self.profiles[1:])
-        bins = f" Numeric columns with more than {self.binning.count} values are cut into {self.binning}." * bool(cut)
-        most = f" The map shows the top {MOST_MAPPED} columns." * (len(self.profiles) > MOST_MAPPED)
-        return f"From {len(self.profiles[0].codes):,} training rows; missing counts as a value.{bins}{most}"
+        target = self.profiles[0]
+        weight = "" if target.weights is None else f" with a weight of {weight_text(target.counts.sum())}"
+        sentences = [f"From {len(target.codes):,} training rows{weight}; missing counts as a value."]
+        if any(profile.is_binned for profile in self.profiles):
+            also = ", the target too," if target.is_binned else ""
+            sentences.append(
+                f"Numeric columns with more than {self.binning.count} values{also} are cut into {self.binning}."
+            )
+        if len(self.profiles) > MOST_MAPPED:
+            sentences.append(f"The map shows the top {MOST_MAPPED} columns.")
+        return " ".join(sentences)
 
 
 def overview(dataset: Dataset, binning: Binning) -> Overview:
-    columns = [dataset.target, *(attribute.source or attribute for attribute in dataset.attributes)]
-    target, *others = in_parallel(lambda column: _profile(column, dataset.rows, binning), columns)
+    columns = [dataset.target.attribute, *(attribute.source or attribute for attribute in dataset.attributes)]
+    weights = dataset.target.weights_of(dataset.rows)
+    target, *others = in_parallel(lambda column: _profile(column, dataset.rows, weights, binning), columns)
     gains = in_parallel(lambda profile: mutual_information(profile, target), others)
     order = np.argsort(-np.round(gains, 12), kind="stable").tolist()
     profiles = [target, *(others[index] for index in order)]
@@ -77,11 +87,14 @@ def mutual_information(x: Profile, y: Profile) -> float:
 
 def contingency(x: Profile, y: Profile, most: int = 60) -> list[list[str]]:
     """The counts of each pair of values, with totals. Values past `most` are pooled."""
-    rows, columns = ([*p.labels[:most], *["(others)"] * (len(p.labels) > most)] for p in (x, y))
+    rows, columns = ([*p.labels[:most], "(others)"] if len(p.labels) > most else p.labels for p in (x, y))
     pooled = (np.minimum(profile.codes, most) for profile in (x, y))
-    counts = cross_count(next(pooled), next(pooled), len(rows), len(columns))
+    counts = cross_count(next(pooled), next(pooled), len(rows), len(columns), x.weights)
     counts = np.vstack([counts, counts.sum(0)])
-    body = [[name, *map(str, row), str(sum(row))] for name, row in zip([*rows, "all"], counts.tolist(), strict=True)]
+    body = [
+        [name, *map(plain_weight, row), plain_weight(sum(row))]
+        for name, row in zip([*rows, "all"], counts.tolist(), strict=True)
+    ]
     return [["", *columns, "all"], *body]
 
 
@@ -106,16 +119,16 @@ def pair_working(x: Profile, y: Profile, *, nats: bool) -> list[Line]:
 def _joint_counts(x: Profile, y: Profile) -> Array:
     cells = len(x.labels) * len(y.labels)
     pairs = np.multiply(x.codes, len(y.labels), dtype=np.min_scalar_type(cells)) + y.codes
-    return np.bincount(pairs) if cells <= _MOST_TABLE_CELLS else np.unique(pairs, return_counts=True)[1]
+    return np.bincount(pairs if cells <= _MOST_TABLE_CELLS else np.unique(pairs, return_inverse=True)[1], x.weights)
 
 
-def _profile(attribute: Attribute, rows: Array, binning: Binning) -> Profile:
+def _profile(attribute: Attribute, rows: Array, weights: Array | None, binning: Binning) -> Profile:
     is_binned = attribute.kind != Kind.CATEGORICAL and attribute.distinct_count > binning.count
     if is_binned:
-        attribute = binned(attribute, binning, rows)
+        attribute = binned(attribute, binning, rows, weights)
     values = attribute.values.take(rows)
     distinct = np.unique(values) if attribute.numeric else np.flatnonzero(np.bincount(values))
     codes = np.searchsorted(distinct, values).astype(np.min_scalar_type(len(distinct)))
-    counts = np.bincount(codes)
+    counts = np.bincount(codes, weights)
     labels = [attribute.show(value) for value in distinct.tolist()]
-    return Profile(attribute.name, labels, codes, counts, float(entropy(counts)), is_binned)
+    return Profile(attribute.name, labels, codes, weights, counts, float(entropy(counts)), is_binned)

@@ -42,7 +42,16 @@ def as_text(line: Line) -> str:
     return _written(line, lambda piece: f"{piece.top}/{piece.bottom}" if isinstance(piece, Fraction) else piece)
 
 
-_LATEX_MATH = {"−": "-", "×": r"\times ", "log₂": r"\log_2", "²": "^2", "ln": r"\ln", "Σ": r"\sum "}
+_LATEX_MATH = {
+    "−": "-",
+    "×": r"\times ",
+    "log₂": r"\log_2",
+    "²": "^2",
+    "ln": r"\ln",
+    "Σ": r"\sum ",
+    "√": r"\surd ",
+    "·": r"\cdot ",
+}
 _LATEX_TEXT = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -67,11 +76,13 @@ def as_latex(line: Line) -> str:
 
     def write(piece: Piece) -> str:
         if isinstance(piece, Fraction):
-            return rf"\frac{{{piece.top}}}{{{piece.bottom}}}"
+            return rf"\frac{{{write(piece.top)}}}{{{write(piece.bottom)}}}"
         if isinstance(piece, Name):
             return rf"\mbox{{{latex_text(piece)}}}"
         pattern = "|".join([*_LATEX_MATH, "[A-Za-z]{2,}(?: [a-z]+)*"])
-        return re.sub(pattern, lambda found: _LATEX_MATH.get(found[0]) or rf"\mbox{{{found[0]}}}", piece)
+        written = re.sub(pattern, lambda found: _LATEX_MATH.get(found[0]) or rf"\mbox{{{found[0]}}}", piece)
+        # A bare comma would be followed by a space.
+        return re.sub(r"(?<=\d),(?=\d)", "{,}", written)
 
     return f"${_written(line, write)}$"
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+from engine.data.target import Quantity
 from engine.id3.candidates import Candidate, candidates_at
-from engine.id3.naming import asked_at, branch_label, majority, question_text, stop_reason, way_in
-from engine.id3.scores import TOLERANCE, Criterion
-from engine.id3.tree import Status, Tree
-from engine.wording import counted, figure, listed, shortened
+from engine.id3.describing import prediction_text, stop_reason, tied_classes
+from engine.id3.naming import asked_at, label_of, question_text, way_in
+from engine.id3.nodes import Status
+from engine.id3.tree import Tree
+from engine.wording import counted, listed, shortened, weight_text
 
 _NAME = 44
 
 
-def amount(tree: Tree, value: float) -> str:
-    return figure(value) + (" bits" if tree.rules.criterion == Criterion.GAIN else "")
+def score_text(tree: Tree, value: float) -> str:
+    return tree.measure.show(value) + tree.measure.unit
 
 
 def candidate_name(tree: Tree, candidate: Candidate) -> str:
@@ -22,12 +24,13 @@ def candidate_name(tree: Tree, candidate: Candidate) -> str:
 def why_split(tree: Tree, node: int, candidates: Sequence[Candidate] | None = None, who: str = "you") -> str:
     """Why a split node asks what it does, or why an open one is about to."""
     candidates = candidates_at(tree, node) if candidates is None else candidates
-    measure, asked, question = tree.rules.criterion.score_name, asked_at(tree, node, _NAME), tree.question(node)
-    best = amount(tree, float(tree.nodes["best"][node]))
-    if tree.nodes["forced"][node]:
-        forced = f"{who} forced {asked}, whose {measure} is {amount(tree, float(tree.score[node]))}"
-        if tree.given_up(node) > TOLERANCE and candidates:
-            return f"{forced}, giving up {figure(tree.given_up(node))} against {candidate_name(tree, candidates[0])}"
+    measure, asked, question = tree.measure.score_name, asked_at(tree, node, _NAME), tree.question(node)
+    best = score_text(tree, float(tree.best_score[node]))
+    if tree.is_forced[node]:
+        forced = f"{who} forced {asked}, whose {measure} is {score_text(tree, float(tree.score[node]))}"
+        if tree.given_up(node) and candidates:
+            cost = tree.measure.show(tree.given_up(node))
+            return f"{forced}, giving up {cost} against {candidate_name(tree, candidates[0])}"
         return f"{forced}, which no other column beats"
     rivals = [candidate_name(tree, c) for c in candidates if c.top and c.question.attribute != question.attribute]
     if rivals:
@@ -37,7 +40,7 @@ def why_split(tree: Tree, node: int, candidates: Sequence[Candidate] | None = No
 
 def after_split(tree: Tree, node: int, who: str = "you") -> str:
     pure = [child for child in tree.children(node) if tree.status(child) == Status.PURE]
-    names = [shortened(branch_label(*way_in(tree, child)), 24) for child in pure[:3]]
+    names = [shortened(label_of(*way_in(tree, child)), 24) for child in pure[:3]]
     outcome = ""
     if len(pure) == len(tree.children(node)):
         outcome = "; every branch is pure"
@@ -54,10 +57,8 @@ def after_growth(before: Tree, after: Tree) -> str:
     added = len(after.steps) - len(before.steps)
     if added == 1:
         return after_split(after, int(after.steps[-1]))
-    measure = after.rules.criterion.score_name
-    how = (
-        "some of them forced" if after.nodes["forced"][after.steps[-added:]].any() else f"each by the highest {measure}"
-    )
+    measure = after.measure.score_name
+    how = "some of them forced" if after.is_forced[after.steps[-added:]].any() else f"each by the highest {measure}"
     return f"Split {counted(added, 'node')}, {how}. {standing(after)}" if added > 0 else standing(after)
 
 
@@ -65,7 +66,8 @@ def standing(tree: Tree) -> str:
     if len(tree) == 1 and not len(tree.open_nodes):
         return f"The root is a leaf, because {stop_reason(tree, 0)}."
     if len(tree) == 1:
-        return f"{counted(int(tree.sizes[0]), 'row')} at the root. Press Step to make the first split."
+        weight = f", with a weight of {weight_text(tree.weights[0])}" if tree.target.weights else ""
+        return f"{counted(int(tree.sizes[0]), 'row')} at the root{weight}. Press Step to make the first split."
     if len(tree.open_nodes):
         return f"{counted(len(tree.open_nodes), 'node is', 'nodes are')} still open."
     leaves, levels = counted(tree.leaf_count, "leaf", "leaves"), counted(len(tree.levels) - 1, "level")
@@ -75,6 +77,10 @@ def standing(tree: Tree) -> str:
 def about_node(tree: Tree, node: int, candidates: Sequence[Candidate]) -> str:
     if tree.status(node) in (Status.OPEN, Status.SPLIT):
         return why_split(tree, node, candidates, who="You") + "."
-    first, *tied = (shortened(name, _NAME) for name in majority(tree, node))
+    first, tied = (
+        shortened(prediction_text(tree, node), _NAME),
+        [shortened(name, _NAME) for name in tied_classes(tree, node)],
+    )
+    first = f"the mean of its rows, {first}" if isinstance(tree.target, Quantity) else first
     tie = f", which ties with {listed(tied, 3)} and comes first in sorted order" if tied else ""
     return f"A leaf, because {stop_reason(tree, node)}. It predicts {first}{tie}."

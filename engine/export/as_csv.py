@@ -38,7 +38,9 @@ def overview_as_csv(overview: Overview, unit: float, unit_name: str) -> bytes:
     return as_csv(
         [
             Column("column", text_cells([profile.name for profile in profiles])),
-            Column("binned into", text_cells([str(overview.binning) * profile.is_binned for profile in profiles])),
+            Column(
+                "binned into", text_cells([str(overview.binning) if profile.is_binned else "" for profile in profiles])
+            ),
             figures("entropy", [profile.entropy for profile in profiles]),
             figures(f"gain about {profiles[0].name}", overview.gains),
             *(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from engine.arrays import Array
+from engine.data.target import Quantity
 from engine.explain.formula import as_html
 from engine.explain.narration import after_split, standing
 from engine.explain.working import Working, work_out
@@ -16,7 +17,7 @@ from engine.id3.partition import rows_at
 from engine.id3.tree import Tree
 from engine.progress import report
 from engine.project.work import Work
-from engine.wording import counted, figure, listed
+from engine.wording import capitalised, counted, listed
 
 MOST_STEPS, MOST_ROWS, MOST_COLUMNS, MOST_WORKED = 20, 200, 30, 10
 
@@ -80,7 +81,11 @@ def _step(tree: Tree, number: int, node: int) -> _Step:
 
 def _data(work: Work) -> list[str]:
     dataset = work.grown.dataset
-    columns, rows = [*dataset.attributes[:MOST_COLUMNS], dataset.target], dataset.rows[:MOST_ROWS].tolist()
+    weights = [dataset.target.weights.attribute] if dataset.target.weights else []
+    columns, rows = (
+        [*dataset.attributes[:MOST_COLUMNS], *weights, dataset.target.attribute],
+        dataset.rows[:MOST_ROWS].tolist(),
+    )
     cells = [[str(row + 1), *(column.show(column.values[row]) for column in columns)] for row in rows]
     parts = ["<h2>The table</h2>", _table([["#", *(column.name for column in columns)], *cells])]
     if len(dataset.rows) > MOST_ROWS or len(dataset.attributes) > MOST_COLUMNS:
@@ -96,40 +101,40 @@ def _where(tree: Tree, step: _Step, *, discreet: bool = False) -> str:
     if step.node and numbers and discreet and tree.sizes[0] <= MOST_ROWS:
         which = f"the node with rows {numbers}"
     elif step.node:
-        which = f"the {counted(count, 'row')} where {rule(tree, step.node)}" + f" (rows {numbers})" * bool(numbers)
+        which = f"the {counted(count, 'row')} where {rule(tree, step.node)}" + (f" (rows {numbers})" if numbers else "")
     return f"<p>Take {escape(which)}.</p>"
 
 
 def _exercise(tree: Tree, step: _Step) -> list[str]:
-    criterion = tree.rules.criterion
-    forced = bool(tree.nodes["forced"][step.node])
+    measure, summary = tree.measure, "Rows and mean" if isinstance(tree.target, Quantity) else "Class counts"
+    go_on = f"<p>Whatever you found, go on by splitting on {escape(step.workings[0].title)}.</p>"
     # In the order of the columns: the order of the ranking would give the answer away.
     titles = [working.title for working in sorted(step.workings, key=lambda working: working.question.attribute)]
     heading = [
         "Split on",
-        "Counts in each branch",
-        f"Weighted {criterion.impurity_name}",
-        criterion.score_name.capitalize(),
+        f"{summary} in each branch",
+        f"Weighted {measure.impurity.name}",
+        capitalised(measure.score_name),
     ]
     return [
         f"<h2>Step {step.number}</h2>",
         _where(tree, step, discreet=True),
-        f"<p>Class counts: {_BLANK} &nbsp; The node's {criterion.impurity_name}: {_BLANK}</p>",
+        f"<p>{summary}: {_BLANK} &nbsp; The node's {measure.impurity.name}: {_BLANK}</p>",
         _table([heading, *([title, "", "", ""] for title in titles)], "exercise"),
-        f"<p>The split with the highest {criterion.score_name}: {_BLANK}</p>",
-        *[f"<p>Whatever you found, go on by splitting on {escape(step.workings[0].title)}.</p>"] * forced,
+        f"<p>The split with the highest {measure.score_name}: {_BLANK}</p>",
+        *([go_on] if tree.is_forced[step.node] else []),
     ]
 
 
 def _solution(tree: Tree, step: _Step, picture: Callable[[Tree], bytes]) -> list[str]:
-    criterion, so_far = tree.rules.criterion, as_of_step(tree, step.number)
+    measure, so_far = tree.measure, as_of_step(tree, step.number)
     node = so_far.find(tree.key(step.node)) or 0
-    ranking = sorted(step.workings, key=lambda working: -round(working.score, 12))
-    heading = ["Split on", f"Weighted {criterion.impurity_name}", criterion.score_name.capitalize()]
+    ranking = sorted(step.workings, key=lambda working: -round(working.score / (working.before or 1), 12))
+    heading = ["Split on", f"Weighted {measure.impurity.name}", capitalised(measure.score_name)]
     parts = [
         f"<h2>Step {step.number}</h2>",
         _where(tree, step),
-        _table([heading, *([w.title, figure(w.after), figure(w.score)] for w in ranking)]),
+        _table([heading, *([w.title, measure.show(w.after), measure.show(w.score)] for w in ranking)]),
         *([_note(f"{counted(step.unworked, 'more column')} with lower scores.")] if step.unworked else []),
         f"<p><b>{escape(after_split(so_far, node, who='we'))}</b></p>",
         _image(picture(so_far), f"The tree after step {step.number}"),
@@ -137,7 +142,9 @@ def _solution(tree: Tree, step: _Step, picture: Callable[[Tree], bytes]) -> list
     for working in ranking:
         parts += [f"<details open><summary>{escape(working.title)}</summary>", _table(working.table())]
         for line in working.lines:
-            parts += [f"<h4>{line.heading}</h4>"] * bool(line.heading) + [f'<p class="line">{as_html(line)}</p>']
+            if line.heading:
+                parts.append(f"<h4>{line.heading}</h4>")
+            parts.append(f'<p class="line">{as_html(line)}</p>')
         parts.append("</details>")
     return parts
 

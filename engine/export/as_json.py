@@ -12,40 +12,73 @@ import pyarrow.compute as pc
 
 from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
-from engine.id3.naming import is_missing_branch, way_in
-from engine.id3.tree import NO, Question, Status, Tree
-from engine.judge.evaluate import training_accuracy
+from engine.data.schema import Schema
+from engine.data.target import Quantity, Target
+from engine.id3.conditions import Missing
+from engine.id3.naming import label_of
+from engine.id3.nodes import Status
+from engine.id3.question_list import Shape
+from engine.id3.questions import Cuts, Groups, OneValue, Question
+from engine.id3.scores import deviation, entropy
+from engine.id3.tree import Tree
+from engine.judge.evaluate import training_fit, training_loss
 from engine.judge.folds import CrossValidation
 from engine.progress import report
+from engine.project.results import joint_results
 from engine.project.work import Work
 
 _NODES_AT_ONCE = 20_000
 
 
-def as_json(work: Work, folds: CrossValidation | None = None) -> str:
+def as_json(work: Work, folds: Sequence[CrossValidation] = ()) -> str:
+    """`folds` has the cross-validation of each target, if there is any."""
+    works = work.each_target
+    trees = [_tree(each, folds[index] if folds else None) for index, each in enumerate(works)]
+    if len(trees) == 1:
+        return trees[0] + "\n"
+    head: dict[str, Any] = {"targets": work.schema.target_names}
+    for name, joint in joint_results(work, folds).items():
+        head[name] = vars(joint)
+    return f'{_dump(head)[:-1]},\n "trees": [\n' + ",\n".join(trees) + "\n]}\n"
+
+
+def _tree(work: Work, folds: CrossValidation | None) -> str:
     tree, schema = work.grown, work.schema
-    used = {attribute.name: attribute for attribute in tree.dataset.attributes}
-    columns = []
-    for index, field in enumerate(schema.fields):
-        if index != schema.target:
-            attribute = used.get(field.attribute.name, field.attribute)
-            kind = "numeric" if attribute.numeric else "categorical"
-            reason = field.aside.sentence if field.aside else None
-            columns.append({"name": attribute.name, "kind": kind, "used": not field.aside, "reason": reason})
     head: dict[str, Any] = {
-        "target": tree.dataset.target.name,
+        "target": tree.target.name,
         "rows": len(tree.dataset.rows),
         "classes": tree.dataset.classes,
-        "criterion": tree.rules.criterion,
-        "columns": columns,
+        "criterion": tree.measure.name,
+        "columns": [_column(tree, schema, index) for index in range(len(schema.fields)) if index != schema.target],
         "notes": work.notes,
-        "training_accuracy": training_accuracy(tree),
     }
+    if tree.target.weights:
+        head["weight"] = tree.target.weights.name
+    if isinstance(tree.target, Quantity):
+        head |= {"training_rmse": math.sqrt(training_loss(tree) / tree.weights[0]), "training_r2": training_fit(tree)}
+    else:
+        head["training_accuracy"] = training_fit(tree)
     if trial := work.trial:
-        head["test"] = {"rows": len(trial.actual), "accuracy": trial.accuracy, "baseline": trial.baseline}
+        head["test"] = {"rows": len(trial.ends), **vars(trial.figures)}
     if folds:
-        head["evaluation"] = {"folds": len(folds.by_fold), **vars(folds)}
-    return f'{_dump(head)[:-1]},\n "nodes": [\n' + ",\n".join(_nodes(tree)) + "\n]}\n"
+        head["evaluation"] = {
+            "folds": len(folds.by_fold),
+            **vars(folds.figures),
+            "by_fold": folds.by_fold,
+            "pruning": folds.pruning,
+        }
+    return f'{_dump(head)[:-1]},\n "nodes": [\n' + ",\n".join(_nodes(tree)) + "\n]}"
+
+
+def _column(tree: Tree, schema: Schema, index: int) -> dict[str, Any]:
+    field = schema.fields[index]
+    place = tree.dataset.index_of.get(field.attribute.name)
+    attribute = field.attribute if place is None else tree.dataset.attributes[place]
+    reason = field.aside.sentence if field.aside else None
+    if not schema.may_be_asked(index):
+        reason = "It is the weight of each row." if index == schema.weight else "It is another target."
+    kind = "numeric" if attribute.numeric else "categorical"
+    return {"name": attribute.name, "kind": kind, "used": place is not None, "reason": reason}
 
 
 def _dump(value: Any) -> str:
@@ -54,49 +87,94 @@ def _dump(value: Any) -> str:
 
 def _nodes(tree: Tree) -> Iterator[str]:
     """Written a column at a time: a dict for each node would take longer than growing them did."""
-    attributes, nodes, is_split = tree.dataset.attributes, tree.nodes, tree.is_split
-    asked, is_numeric = np.where(is_split, nodes["attribute"], -1), np.array([*(a.numeric for a in attributes), False])
-    parents = nodes.take(tree.parent)
-    ways = (parents["attribute"].astype(np.int64) << 32 | nodes["branch"]) << 1 | np.isnan(parents["threshold"])
+    attributes, questions, is_split = tree.dataset.attributes, tree.questions, tree.is_split
+    has_threshold = is_split & questions.is_one_threshold
+    # Every plain threshold has the same branches, so one of each kind is enough to name.
+    ways = np.where(has_threshold[tree.parent], tree.branch.astype(np.uint64), tree.ways_in)
     _, examples, way_of = np.unique(ways[1:], return_index=True, return_inverse=True)
-    branches = [None, *(_branch(*way_in(tree, node + 1)) for node in examples.tolist())]
-    extras = [""] * len(tree)
-    is_date = np.array([*(a.kind == Kind.DATE for a in attributes), False])
-    for node in np.flatnonzero(is_split & ~np.isnan(nodes["threshold"]) & (is_date | ~is_numeric)[asked]).tolist():
-        extras[node] = f', "value": {_dump(attributes[asked[node]].show(nodes["threshold"][node]))}'
+    branches = pa.array([_dump(None), *(_dump(_branch(tree, node + 1)) for node in examples.tolist())]).take(
+        np.append(0, way_of + 1)
+    )
+    extras = _extras(tree)
+    names = [None, *(attribute.name for attribute in attributes)]
+    statuses = [status.name.lower().replace("_", "-") for status in Status]
 
     for start in range(0, len(tree), _NODES_AT_ONCE):
         report(start / len(tree))
         some = slice(start, start + _NODES_AT_ONCE)
         ids = np.arange(len(tree))[some]
-        counts = [
-            (f"{', ' * bool(i)}{_dump(name)}: ", _numbers(tree.counts[some, i]))
-            for i, name in enumerate(tree.dataset.classes)
-        ]
         fields = {
             "parent": _numbers(tree.parent[some], ids == 0),
-            "branch": _chosen(branches, np.append(0, way_of + 1)[some]),
-            "counts": pc.binary_join_element_wise("{", *chain(*counts), "}", ""),
-            "entropy": _numbers(tree.entropy[some]),
-            "prediction": _chosen(tree.dataset.classes, tree.prediction[some]),
-            "attribute": _chosen([None, *(a.name for a in attributes)], asked[some] + 1),
-            "threshold": _numbers(nodes["threshold"][some], ~is_numeric[asked[some]]),
+            "branch": branches[some],
+            "rows": _numbers(tree.sizes[some]),
+            **_statistics(tree.target, tree.statistics[some]),
+            "attribute": _chosen(names, np.where(is_split[some], questions.attributes[some] + 1, 0)),
+            "threshold": _numbers(questions.first_values[some], ~has_threshold[some]),
             "gain": _numbers(tree.gain[some], ~is_split[some]),
-            "forced": _chosen([False, True], nodes["forced"][some].astype(int)),
-            "status": _chosen([status.name.lower().replace("_", "-") for status in Status], nodes["status"][some]),
+            "forced": _chosen([False, True], tree.is_forced[some].astype(int)),
+            "status": _chosen(statuses, tree.statuses[some]),
         }
         members = chain(*((f', "{name}": ', texts) for name, texts in fields.items()))
-        lines = pc.binary_join_element_wise('  {"id": ', _numbers(ids), *members, pa.array(extras[some]), "}", "")
+        lines = pc.binary_join_element_wise('  {"id": ', _numbers(ids), *members, extras[some], "}", "")
         yield pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), ",\n")[0].as_py()
+
+
+def _statistics(target: Target, statistics: Array) -> dict[str, pa.Array]:
+    def weights(values: Array) -> pa.Array:
+        return _numbers(values.astype(np.int64) if target.has_counts and values.max() < 2**53 else values)
+
+    if isinstance(target, Quantity):
+        weight = {"weight": weights(target.weight(statistics))} if target.weights else {}
+        return {
+            **weight,
+            "prediction": _numbers(target.prediction(statistics)),
+            "deviation": _numbers(deviation(statistics)),
+        }
+    classes, pieces = target.attribute.labels, []
+    for index, name in enumerate(classes):
+        pieces += [f"{', ' if index else ''}{_dump(name)}: ", weights(statistics[:, index])]
+    return {
+        "counts": pc.binary_join_element_wise("{", *pieces, "}", ""),
+        "entropy": _numbers(entropy(statistics)),
+        "prediction": _chosen(classes, target.prediction(statistics)),
+    }
+
+
+def _extras(tree: Tree) -> pa.Array:
+    """For each node, the keys that only some kinds of split have."""
+    questions, attributes = tree.questions, tree.dataset.attributes
+    is_date = np.array([attribute.kind == Kind.DATE for attribute in attributes] or [False])[questions.attributes]
+    is_plain = (questions.shapes == Shape.EACH_VALUE) | (
+        questions.is_one_threshold & ~is_date & ~questions.joins_missing
+    )
+    nodes = np.flatnonzero(tree.is_split & ~is_plain)
+    _, examples, kind_of = np.unique(questions.fingerprints[nodes], return_index=True, return_inverse=True)
+    texts, codes = [""], np.zeros(len(tree), np.intp)
+    codes[nodes] = kind_of + 1
+    for node in nodes[examples].tolist():
+        question = tree.question(node)
+        attribute, keys = attributes[question.attribute], dict[str, Any]()
+        match question:
+            case OneValue(code=code):
+                keys["value"] = attribute.labels[code]
+            case Groups(groups=groups):
+                keys["groups"] = [[attribute.labels[code] for code in group] for group in groups]
+            case Cuts(thresholds=(threshold,)):
+                keys |= {"value": attribute.show(threshold)} if attribute.kind == Kind.DATE else {}
+            case Cuts(thresholds=thresholds):
+                keys["thresholds"] = thresholds
+        if question.missing_joins is not None:
+            keys["missing"] = _branch_name(attribute, question, question.missing_joins)
+        texts.append(", " + _dump(keys)[1:-1])
+    return pa.array(texts).take(codes)
 
 
 def _numbers(values: Array, null: Array | None = None) -> pa.Array:
     texts = pa.array(np.ascontiguousarray(values), mask=null).cast(pa.string())
     if values.dtype == float:
         # A reader should get floats for all of them, and Arrow writes 1.0 as 1.
-        texts = pc.if_else(
-            pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-")), pc.binary_join_element_wise(texts, ".0", ""), texts
-        )
+        is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-"))
+        texts = pc.if_else(is_whole, pc.binary_join_element_wise(texts, ".0", ""), texts)
     return texts.fill_null("null")
 
 
@@ -104,9 +182,17 @@ def _chosen(options: Sequence[Any], codes: Array) -> pa.Array:
     return pa.array([_dump(option) for option in options]).take(np.ascontiguousarray(codes))
 
 
-def _branch(attribute: Attribute, question: Question, branch: int) -> str | None:
-    if is_missing_branch(attribute, question, branch):
+def _branch(tree: Tree, node: int) -> str | None:
+    question = tree.question(int(tree.parent[node]))
+    return _branch_name(tree.dataset.attributes[question.attribute], question, int(tree.branch[node]))
+
+
+def _branch_name(attribute: Attribute, question: Question, branch: int) -> str | None:
+    condition = question.condition_of_values(attribute, branch)
+    if isinstance(condition, Missing):
         return None
-    if math.isnan(question.threshold):
-        return attribute.labels[branch]
-    return (">" if branch == NO else "<=") if attribute.numeric else ("!=" if branch == NO else "=")
+    if isinstance(question, OneValue):
+        return ("=", "!=")[branch]
+    if isinstance(question, Cuts) and len(question.thresholds) == 1:
+        return ("<=", ">")[branch]
+    return label_of(attribute, condition)

@@ -1,24 +1,28 @@
 """The tree as an indented outline, as if-then rules, and as Graphviz DOT."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from engine.data.target import Quantity
+from engine.id3.describing import STOP_NAMES, prediction_text, size_text, statistics_text
 from engine.id3.naming import (
-    STOP_NAMES,
-    Conditions,
+    PathConditions,
     asked_at,
-    branch_label,
-    class_counts_text,
-    condition,
+    label_of,
     narrowed,
+    rule_text,
+    text_of,
     values_without_rows,
     way_in,
 )
+from engine.id3.scores import deviation
 from engine.id3.tree import Tree
-from engine.judge.evaluate import training_accuracy
+from engine.judge.evaluate import training_fit
+from engine.judge.figures import ClassFigures, fit_name, fit_text
 from engine.judge.folds import CrossValidation
 from engine.progress import report
+from engine.project.results import joint_results
 from engine.project.work import Work
-from engine.wording import counted, figure, listed, percent
+from engine.wording import counted, listed, percent, weight_text
 
 
 def depth_first(tree: Tree, root: int = 0) -> Iterator[int]:
@@ -29,80 +33,90 @@ def depth_first(tree: Tree, root: int = 0) -> Iterator[int]:
         stack += reversed(tree.children(node))
 
 
-def as_outline(work: Work, folds: CrossValidation | None = None) -> str:
+def as_outline(work: Work, folds: Sequence[CrossValidation] = ()) -> str:
+    parts = [_outline(each, folds[index] if folds else None) for index, each in enumerate(work.each_target)]
+    where = {"training": "on the training rows", "test": "on the test rows", "evaluation": "over the folds"}
+    if joint := [f"All labels {where[name]}: {figures}\n" for name, figures in joint_results(work, folds).items()]:
+        parts.append("".join(joint))
+    return "\n".join(parts)
+
+
+def _outline(work: Work, folds: CrossValidation | None) -> str:
     tree = work.grown
-    lines = [f"Predicting {tree.dataset.target.name} from {counted(int(tree.sizes[0]), 'row')}", ""]
+    lines = [f"Predicting {tree.target.name} from {size_text(tree, 0)}", ""]
     for node in depth_first(tree):
-        way = condition(*way_in(tree, node)) if node else "all rows"
-        outcome = f"split on {asked_at(tree, node)}" if tree.is_split[node] else _prediction(tree, node)
-        facts = "; ".join([class_counts_text(tree, node), *_facts(tree, node)])
+        way = text_of(*way_in(tree, node)) if node else "all rows"
+        outcome = f"split on {asked_at(tree, node)}" if tree.is_split[node] else prediction_text(tree, node)
+        facts = "; ".join([statistics_text(tree, node), *_facts(tree, node)])
         lines.append(f"{'|   ' * tree.depth[node]}#{node} {way}: {outcome} ({facts})")
-    lines += ["", f"Training accuracy: {percent(training_accuracy(tree))}"]
+    lines += ["", f"Training {fit_name(tree.target)}: {fit_text(tree.target, training_fit(tree))}"]
     if trial := work.trial:
-        lines.append(
-            f"Test accuracy: {percent(trial.accuracy)} (always guessing the majority: {percent(trial.baseline)})"
-        )
+        lines.append(f"Test {trial.figures}")
     if folds:
-        how = f"with {folds.pruning} pruning" if folds.pruning else "unpruned"
-        lines.append(f"Accuracy over {len(folds.by_fold)} folds, {how}: {percent(folds.accuracy)}")
+        how = f"{len(folds.by_fold)} folds, {f'with {folds.pruning} pruning' if folds.pruning else 'unpruned'}"
+        figures = folds.figures
+        is_classes = isinstance(figures, ClassFigures)
+        lines.append(f"Accuracy over {how}: {percent(figures.headline)}" if is_classes else f"Over {how}, {figures}")
     return "\n".join(lines) + "\n"
 
 
 def as_rules(tree: Tree) -> str:
-    lines, target = [], tree.dataset.target.name
-    by_depth: list[Conditions] = [{}]
+    lines, fallback = [], "mean" if isinstance(tree.target, Quantity) else "majority"
+    by_depth: list[PathConditions] = [{}]
     for node in depth_first(tree):
         if depth := tree.depth[node]:
             by_depth[depth:] = [narrowed(by_depth[depth - 1], tree, node)]
-        conditions, evidence = (
-            " and ".join(by_depth[-1].values()),
-            f"{tree.counts[node].max():,} of {counted(int(tree.sizes[node]), 'row')}",
-        )
-        then = f"{target} = {_prediction(tree, node)}"
+        then = f"{tree.target.name} = {prediction_text(tree, node)}"
         if not tree.is_split[node]:
-            lines.append(f"IF {conditions} THEN {then}  ({evidence})" if node else f"ALWAYS {then}  ({evidence})")
+            start = f"IF {rule_text(tree, by_depth[-1])} THEN" if node else "ALWAYS"
+            lines.append(f"{start} {then}  ({_evidence(tree, node)})")
         elif values := values_without_rows(tree, node):
-            empty = f"{asked_at(tree, node)} is {listed(values, 20, 'or')}"
-            lines.append(
-                f"IF {' and '.join(filter(None, (conditions, empty)))} THEN {then}  (no rows; the majority above)"
-            )
+            conditions = rule_text(tree, by_depth[-1]), f"{asked_at(tree, node)} is {listed(values, 20, 'or')}"
+            lines.append(f"IF {' and '.join(filter(None, conditions))} THEN {then}  (no rows; the {fallback} above)")
     return "\n".join(lines) + "\n"
 
 
-def as_dot(tree: Tree) -> str:
+def _evidence(tree: Tree, node: int) -> str:
+    statistics, rows = tree.statistics[node], counted(int(tree.sizes[node]), "row")
+    if isinstance(tree.target, Quantity):
+        return f"{size_text(tree, node)}, SD {tree.target.show(deviation(statistics))}"
+    if tree.target.weights:
+        return f"{weight_text(statistics.max())} of {weight_text(tree.weights[node])} by weight, in {rows}"
+    return f"{statistics.max():,} of {rows}"
+
+
+def as_dot(tree: Tree, *, titled: bool = False) -> str:
     lines = [
         "digraph tree {",
         '  node [shape=box, style=rounded, fontname="Helvetica"];',
         '  edge [fontname="Helvetica"];',
     ]
+    if titled:
+        lines.append(f"  label={_dot_text(tree.target.name)};")
     for node in range(len(tree)):
         report()
-        title = asked_at(tree, node) if tree.is_split[node] else _prediction(tree, node)
-        style = ', style="rounded,filled", fillcolor="#eef2f7"' * (not tree.is_split[node])
-        style += ", peripheries=2" * bool(tree.nodes["forced"][node])
-        lines.append(
-            f"  n{node} [label={_dot_text(title, class_counts_text(tree, node), *_facts(tree, node))}{style}];"
-        )
+        title = asked_at(tree, node) if tree.is_split[node] else prediction_text(tree, node)
+        style = "" if tree.is_split[node] else ', style="rounded,filled", fillcolor="#eef2f7"'
+        style += ", peripheries=2" if tree.is_forced[node] else ""
+        lines.append(f"  n{node} [label={_dot_text(title, statistics_text(tree, node), *_facts(tree, node))}{style}];")
         if node:
-            lines.append(f"  n{tree.parent[node]} -> n{node} [label={_dot_text(branch_label(*way_in(tree, node)))}];")
+            lines.append(f"  n{tree.parent[node]} -> n{node} [label={_dot_text(label_of(*way_in(tree, node)))}];")
     for node in tree.steps.tolist():
         if values := values_without_rows(tree, node):
-            lines.append(f'  e{node} [label={_dot_text(_prediction(tree, node), "no rows")}, style="rounded,dashed"];')
+            lines.append(
+                f'  e{node} [label={_dot_text(prediction_text(tree, node), "no rows")}, style="rounded,dashed"];'
+            )
             lines.append(f"  n{node} -> e{node} [label={_dot_text(listed(values, joiner='or'))}, style=dashed];")
     return "\n".join([*lines, "}"]) + "\n"
 
 
-def _prediction(tree: Tree, node: int) -> str:
-    return tree.dataset.classes[tree.prediction[node]]
-
-
 def _facts(tree: Tree, node: int) -> list[str]:
-    criterion = tree.rules.criterion
-    facts = [f"{criterion.impurity_name} {figure(tree.impurity[node])}"]
+    measure = tree.measure
+    facts = [f"{measure.impurity.name} {measure.show(tree.impurity[node])}"]
     if not tree.is_split[node]:
         return [*facts, STOP_NAMES.get(tree.status(node), "open")]
-    facts.append(f"{criterion.score_name} {figure(tree.score[node])}")
-    return [*facts, f"forced, giving up {figure(tree.given_up(node))}"] if tree.nodes["forced"][node] else facts
+    facts.append(f"{measure.score_name} {measure.show(tree.score[node])}")
+    return [*facts, f"forced, giving up {measure.show(tree.given_up(node))}"] if tree.is_forced[node] else facts
 
 
 def _dot_text(*lines: str) -> str:

@@ -1,9 +1,11 @@
 """Every format that work can be written in, by suffix: for the window and the command line alike."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from engine.data.table import unique_names
 from engine.drawing.options import Picture
 from engine.errors import InputError
 from engine.export.as_json import as_json
@@ -40,7 +42,23 @@ def export_picture(
     return told
 
 
-def export_data(path: Path, history: History, folds: CrossValidation | None = None) -> None:
+def export_picture_of_each(
+    path: Path, history: History, picture: Picture, paint: Painter, sources: Sequence[Source] = ()
+) -> list[str]:
+    """With several targets, each one's picture has its name added to that of the file."""
+    works = history.now.each_target
+    if len(works) == 1:
+        return export_picture(path, history, picture, paint, sources)
+    plain_names = [re.sub(r"\W+", "-", work.schema.target_name).strip("-").lower()[:40] for work in works]
+    paths = [path.with_stem(f"{path.stem}-{name}") for name in unique_names(plain_names)]
+    files, told = dict[Path, bytes](), list[str]()
+    for own_path, work in zip(paths, works, strict=True):
+        files.update(paint(own_path, work, picture, told))
+    write_files(dict(files), [*history.sources, *sources])
+    return [*told, f"Wrote a file for each target: {listed([each.name for each in paths])}."]
+
+
+def export_data(path: Path, history: History, folds: Sequence[CrossValidation] = ()) -> None:
     """Write any format that has no picture in it."""
     if suffix_of(path) == ".treestep":
         from engine.storage.file import write_project
@@ -50,7 +68,8 @@ def export_data(path: Path, history: History, folds: CrossValidation | None = No
         write_file(path, _data(suffix_of(path), history.now, folds), history.sources)
 
 
-def _data(suffix: str, work: Work, folds: CrossValidation | None) -> bytes:
+def _data(suffix: str, work: Work, folds: Sequence[CrossValidation]) -> bytes:
+    trees = [each.grown for each in work.each_target]
     match suffix:
         case ".csv":
             from engine.explain.columns import DEFAULT_BINNING, overview
@@ -60,17 +79,23 @@ def _data(suffix: str, work: Work, folds: CrossValidation | None) -> bytes:
         case ".py":
             from engine.export.as_python import as_python
 
-            return as_python(work.grown, work.settings.conventions).encode()
+            return as_python(trees, work.settings.conventions).encode()
         case ".json":
             return as_json(work, folds).encode()
-    return (as_dot if suffix == ".dot" else as_rules)(work.grown).encode()
+        case ".dot":
+            return "".join(as_dot(tree, titled=len(trees) > 1) for tree in trees).encode()
+    return "\n".join(map(as_rules, trees)).encode()
 
 
 def preview_text(suffix: str, work: Work) -> str:
     """The start of a text export. A huge tree is cut first, since only its top would be seen."""
-    if len(work.grown) > _MOST_PREVIEWED:
-        work = work.with_tree(as_of_level(work.grown, int(work.grown.depth[_MOST_PREVIEWED]) - 1), "")
-    return _data(suffix, work, None)[:40_000].decode(errors="ignore")
+
+    def top_of(each: Work) -> Work:
+        if len(each.grown) <= _MOST_PREVIEWED:
+            return each
+        return each.with_tree(as_of_level(each.grown, int(each.grown.depth[_MOST_PREVIEWED]) - 1), "")
+
+    return _data(suffix, work.for_each_target(top_of), ())[:40_000].decode(errors="ignore")
 
 
 def frame_path(path: Path, index: int) -> Path:
@@ -83,7 +108,7 @@ def export_predictions(path: Path, history: History, rows: Path) -> list[str]:
 
     work = history.now
     table = read_companion(rows, work.schema, verbatim=True)
-    data = as_csv(predict_table(work.grown, work.settings.conventions, table))
+    data = as_csv(predict_table([each.grown for each in work.each_target], work.settings.conventions, table))
     write_file(path, data, [*history.sources, table])
     return [*(f"{table.name}: {note}" for note in table.notes), f"Predicted {counted(len(table), 'row')}."]
 

@@ -1,1 +1,1 @@
-"""The ID3 algorithm. Read `scores`, then `grow`."""
+"""The ID3 algorithm. Read `scores` for entropy and gain, and then `grow` for the loop."""

@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Array, cross_count
+from engine.arrays import Array, RowGroups
 from engine.errors import InputError
-from engine.id3.partition import Groups, branch_of, rows_at
-from engine.id3.scores import TOLERANCE, Criterion
-from engine.id3.search import search
-from engine.id3.tree import Question, Tree
+from engine.id3.fast.search import search
+from engine.id3.measures import Measure
+from engine.id3.partition import divide, rows_at
+from engine.id3.question_list import QuestionList
+from engine.id3.questions import Question
+from engine.id3.scores import TOLERANCE
+from engine.id3.tree import Tree
 from engine.wording import quoted
 
 
@@ -21,33 +24,26 @@ class Candidate:
     top: bool
 
 
-def candidates_at(
-    tree: Tree, node: int, rows: Array | None = None, criterion: Criterion | None = None
-) -> list[Candidate]:
+def candidates_at(tree: Tree, node: int, rows: Array | None = None, measure: Measure | None = None) -> list[Candidate]:
     """The best question of each column that separates the node's rows, best first."""
     if not tree.dataset.attributes:
         return []
     rows = rows_at(tree, node) if rows is None else rows
-    rules = replace(tree.rules, criterion=criterion or tree.rules.criterion)
-    found = next(search(tree.dataset, rules, Groups.single(rows), tree.counts[node : node + 1]))
-    scores = found.scores[:, 0]
-    usable = np.flatnonzero(scores > -np.inf)
-    thresholds = found.thresholds(usable, np.zeros_like(usable))
-    best = scores.max()
-    questions = map(Question, usable.tolist(), thresholds.tolist())
-    candidates = [
-        Candidate(question, score if score > TOLERANCE else 0.0, bool(score >= best - TOLERANCE))
-        for question, score in zip(questions, scores[usable].tolist(), strict=True)
-    ]
-    return sorted(candidates, key=lambda candidate: -np.inf if candidate.top else -round(candidate.score, 12))
+    rules = replace(tree.rules, measure=measure or tree.measure)
+    found = next(search(tree.dataset, rules, RowGroups.single(rows), tree.statistics[node : node + 1]))
+    scores, scale = found.scores[:, 0], float(found.scales[0])
+    usable, best = np.flatnonzero(scores > -np.inf), scores.max()
+    questions, is_top = found.questions(usable, np.zeros_like(usable)), scores[usable] >= best - TOLERANCE
+    scores = np.where(scores[usable] > TOLERANCE, scores[usable], 0.0)
+    order = np.argsort(np.where(is_top, -np.inf, -np.round(scores, 12)), kind="stable")
+    return [Candidate(questions[place], float(scores[place]) * scale, bool(is_top[place])) for place in order.tolist()]
 
 
 def with_question_in_use(tree: Tree, node: int, candidates: list[Candidate]) -> list[Candidate]:
     """The candidates and, at its own rank, a question that the user forced which is not its column's best."""
-    asked = tree.question(node)
-    if not tree.is_split[node] or any(candidate.question.same_as(asked) for candidate in candidates):
+    if not tree.is_split[node] or any(candidate.question == tree.question(node) for candidate in candidates):
         return candidates
-    own = Candidate(asked, float(tree.score[node]), top=False)
+    own = Candidate(tree.question(node), float(tree.score[node]), top=False)
     better = sum(candidate.top or candidate.score >= own.score for candidate in candidates)
     return [*candidates[:better], own, *candidates[better:]]
 
@@ -59,11 +55,7 @@ def best_question(tree: Tree, node: int, attribute: int) -> Question:
     raise InputError(f"{quoted(tree.dataset.attributes[attribute].name)} does not separate the rows of node {node}.")
 
 
-def branch_counts(tree: Tree, rows: Array, question: Question) -> tuple[Array, Array]:
-    """The branches that a question would give these rows, and the class counts of each."""
-    dataset = tree.dataset
-    branches = branch_of(dataset.attributes[question.attribute], rows, question.threshold)
-    codes = np.flatnonzero(np.bincount(branches))
-    places = np.zeros(codes[-1] + 1, np.intp)
-    places[codes] = np.arange(len(codes))
-    return codes, cross_count(places.take(branches), dataset.target.values.take(rows), len(codes), len(dataset.classes))
+def branches_of(tree: Tree, rows: Array, question: Question) -> tuple[Array, RowGroups]:
+    """The branches that a question would give these rows, and the rows of each."""
+    groups, _, branches = divide(tree.dataset.attributes, QuestionList.of(question), RowGroups.single(rows))
+    return branches, groups

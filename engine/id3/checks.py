@@ -1,40 +1,58 @@
 """The checks that nodes read from a file are a tree of their table."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from engine.arrays import cross_count
+from engine.arrays import owners_of
+from engine.data.attribute import Attribute
+from engine.data.bins import MAX_BINS
+from engine.id3.nodes import Status
 from engine.id3.partition import descend
-from engine.id3.tree import UNKNOWN, Status, Tree, node_type
+from engine.id3.question_list import QuestionList, Shape
+from engine.id3.tree import Tree
 
 
 def check_shape(tree: Tree) -> None:
     """Raise ValueError unless the nodes form a tree of this dataset's columns."""
-    nodes, attributes = tree.nodes, tree.dataset.attributes
-    status, branches = nodes["status"], nodes["branches"]
-    _require(nodes.dtype == node_type(len(tree.dataset.classes)))
-    _require(len(nodes) == 1 + branches.sum() and (tree.first_child > np.arange(len(nodes))).all())
-    _require(np.isin(status, list(Status)).all() and np.where(tree.is_split, branches > 1, branches == 0).all())
-    _require((tree.counts >= 0).all() and tree.sizes.all())
-    _require(np.isfinite(nodes["best"]).all())
-    asking = nodes[status <= Status.SPLIT]
-    _require(((asking["attribute"] >= 0) & (asking["attribute"] < len(attributes))).all())
-    labels = np.array([len(attribute.labels) for attribute in attributes], np.intp)
-    numeric = np.array([attribute.numeric for attribute in attributes], bool)
-    threshold, asked = asking["threshold"], asking["attribute"]
-    category_fits = np.isnan(threshold) | ((threshold >= 0) & (threshold < labels[asked]))
-    _require(np.where(numeric[asked], np.isfinite(threshold), category_fits).all())
-    parents = nodes.take(tree.parent[1:])
-    highest = np.where(np.isnan(parents["threshold"]), labels[parents["attribute"]], UNKNOWN)
-    _require(((nodes["branch"][1:] >= 0) & (nodes["branch"][1:] <= highest)).all())
-    _require((nodes["step"][1:] > parents["step"])[tree.is_split[1:]].all())
+    records, branches = tree.nodes.records, tree.child_count
+    _require(len(tree) == len(tree.statistics) == len(tree.questions))
+    _require(len(tree) == 1 + branches.sum() and (tree.first_child > np.arange(len(tree))).all())
+    _require(np.isin(tree.statuses, list(Status)).all() and np.where(tree.is_split, branches > 1, branches == 0).all())
+    _require(np.isfinite(records["best"]).all() and (tree.branch >= 0).all())
+    _require((records["step"][1:] > records["step"][tree.parent[1:]])[tree.is_split[1:]].all())
+    counts = tree.questions.heads["parameter_count"]
+    _require((counts >= 0).all() and counts.sum() == len(tree.questions.parameters))
+    _check_questions(tree.questions.take(np.flatnonzero(tree.statuses <= Status.SPLIT)), tree.dataset.attributes)
 
 
-def check_counts(tree: Tree) -> None:
-    """Raise ValueError unless the table's rows, sent down the splits, give the stored counts."""
-    dataset, counts = tree.dataset, np.zeros_like(tree.counts)
-    for nodes, groups in descend(tree, dataset.attributes, dataset.rows):
-        counts[nodes] = cross_count(groups.owners, dataset.target.values[groups.rows], len(nodes), counts.shape[1])
-    _require(np.array_equal(counts, tree.counts) and tree.sizes[~tree.is_split].sum() == len(dataset.rows))
+def _check_questions(questions: QuestionList, attributes: Sequence[Attribute]) -> None:
+    heads, shapes, asked = questions.heads, questions.shapes, questions.attributes
+    _require(((asked >= 0) & (asked < len(attributes))).all())
+    _require(((shapes > Shape.NO_QUESTION) & (shapes < len(Shape))).all())
+    is_numeric = np.array([attribute.numeric for attribute in attributes], bool)[asked]
+    label_count = np.array([len(attribute.labels) for attribute in attributes], np.intp)[asked]
+    counts, sides = heads["parameter_count"], heads["sides"]
+    _require((is_numeric == (shapes == Shape.CUTS)).all() and ((counts == 0) == (shapes == Shape.EACH_VALUE)).all())
+    _require(((heads["missing_branch"] >= 0) & (heads["missing_branch"] <= sides) & (sides <= counts + 1)).all())
+    _require((counts[is_numeric] < MAX_BINS).all())
+    values, owners = questions.parameters["value"], owners_of(counts)
+    _require(np.where(is_numeric[owners], np.isfinite(values), (values >= 0) & (values < label_count[owners])).all())
+    _require(((np.diff(values) > 0) | (np.diff(owners) > 0)).all())
+    _require(((questions.parameters["branch"] >= 0) & (questions.parameters["branch"] < sides[owners])).all())
+
+
+def check_statistics(tree: Tree) -> None:
+    """Raise ValueError unless the table's rows, sent down the splits, give what is stored."""
+    reached = 0
+    for nodes, groups in descend(tree, tree.dataset.attributes, tree.dataset.rows):
+        found, stored = tree.target.statistics(groups), tree.statistics[nodes]
+        _require(found.shape == stored.shape and found.dtype == stored.dtype)
+        # Another processor may add floats in another order.
+        _require((abs(found - stored) <= 1e-11 * abs(found).max(1, keepdims=True)).all())
+        _require(np.array_equal(groups.sizes, tree.sizes[nodes]))
+        reached += len(nodes)
+    _require(reached == len(tree) and tree.sizes[~tree.is_split].sum() == len(tree.dataset.rows))
 
 
 def _require(condition: object) -> None:

@@ -5,9 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Array
-from engine.id3.grow import assess, grow
+from engine.id3.fast.search import best_questions
+from engine.id3.grow import grow, new_nodes
+from engine.id3.nodes import Status
 from engine.id3.partition import groups_at
-from engine.id3.tree import Question, Status, Tree
+from engine.id3.question_list import QuestionList
+from engine.id3.questions import Question
+from engine.id3.tree import Tree
 
 
 def step(tree: Tree) -> Tree:
@@ -38,7 +42,12 @@ def reset(tree: Tree) -> Tree:
 
 
 def force(tree: Tree, node: int, question: Question) -> Tree:
-    return grow(tree, np.array([node]), forced=question)
+    """Ask the user's question at a node, in place of whatever is there."""
+    place, best = np.array([node]), tree.best_score[node]
+    if tree.status(node) not in (Status.OPEN, Status.SPLIT):
+        best = best_questions(tree.dataset, tree.rules, groups_at(tree, place), tree.statistics[place])[1].clip(min=0)
+    nodes = tree.nodes.changing(place, forced=True, best=best).asking(place, QuestionList.of(question))
+    return grow(replace(tree, nodes=nodes), place)
 
 
 def split(tree: Tree, node: int) -> Tree:
@@ -56,10 +65,7 @@ def finish_below(tree: Tree, node: int) -> Tree:
 
 def cut(tree: Tree, nodes: Array, status: Status = Status.BY_USER) -> Tree:
     """Make leaves of `nodes`, dropping what was below them."""
-    changed = tree.nodes.copy()
-    for field, value in (("status", status), ("branches", 0), ("step", 0), ("forced", False)):
-        changed[field][nodes] = value
-    return tree.with_nodes(changed, tree.first_child)
+    return tree.changing(nodes, status=status, branches=0, step=0, forced=False)
 
 
 def reopen(tree: Tree, nodes: Array) -> Tree:
@@ -68,10 +74,9 @@ def reopen(tree: Tree, nodes: Array) -> Tree:
         return tree
     keys, tree = tree.keys[nodes], cut(tree, nodes)
     nodes = np.flatnonzero(np.isin(tree.keys, keys))
-    changed, records = tree.nodes.copy(), tree.nodes.take(nodes)
-    assess(tree.dataset, tree.rules, records, tree.depth[nodes], groups_at(tree, nodes))
-    changed[nodes] = records
-    return replace(tree, nodes=changed)
+    fresh = new_nodes(tree.dataset, tree.rules, groups_at(tree, nodes), tree.depth[nodes], tree.branch[nodes])
+    changed = tree.nodes.changing(nodes, status=fresh.records["status"], best=fresh.records["best"])
+    return replace(tree, nodes=changed.asking(nodes, fresh.questions))
 
 
 def as_of_step(tree: Tree, count: int) -> Tree:

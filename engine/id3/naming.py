@@ -1,41 +1,55 @@
-"""The words for questions, branches and leaves: the same on the canvas and in every export."""
+"""The words for questions, branches and rules: the same on the canvas and in every export."""
 
-import math
-
-import numpy as np
+from collections.abc import Hashable
+from dataclasses import replace
 
 from engine.data.attribute import Attribute
-from engine.id3.tree import NO, UNKNOWN, YES, Question, Status, Tree
-from engine.wording import MISSING, counted, number, shortened
+from engine.id3.conditions import AnyBut, Condition, Interval, Missing, OneOf, admits, both
+from engine.id3.questions import Cuts, EachValue, Groups, OneValue, Question
+from engine.id3.tree import Tree
+from engine.wording import MISSING, shortened
 
-Conditions = dict[object, str]
-
-STOP_NAMES = {
-    Status.PURE: "pure",
-    Status.NO_COLUMN: "no split left",
-    Status.NO_GAIN: "no gain",
-    Status.MAX_DEPTH: "depth limit",
-    Status.FEW_ROWS: "too few rows",
-    Status.LOW_GAIN: "gain too low",
-    Status.BY_USER: "your leaf",
-    Status.PRUNED: "pruned",
-}
+_WHOLE = 10_000
+# The conditions on the way to a node, each with its column's place, by what it limits.
+PathConditions = dict[Hashable, tuple[int, Condition]]
 
 
-def is_missing_branch(attribute: Attribute, question: Question, branch: int) -> bool:
-    return branch == (len(attribute.labels) if math.isnan(question.threshold) else UNKNOWN)
+def label_of(attribute: Attribute, condition: Condition) -> str:
+    """A condition without its column's name, for an edge."""
+    match condition:
+        case Missing():
+            return MISSING
+        case Interval(low, high) if condition.has_low and condition.has_high:
+            label = f"({attribute.show(low)}, {attribute.show(high)}]"
+        case Interval(low, high):
+            label = f"> {attribute.show(low)}" if condition.has_low else f"≤ {attribute.show(high)}"
+        case OneOf(codes):
+            label = ", ".join(attribute.labels[code] for code in codes)
+        case AnyBut(code):
+            label = (
+                f"{attribute.labels[1 - code]} or other"
+                if _is_either_or(attribute)
+                else f"not {attribute.labels[code]}"
+            )
+    return f"{label} or missing" if condition.or_missing else label
 
 
-def branch_label(attribute: Attribute, question: Question, branch: int) -> str:
-    if math.isnan(question.threshold):
-        return attribute.show(branch)
-    if branch == UNKNOWN:
-        return MISSING
-    if attribute.numeric:
-        return f"{'>' if branch == NO else '≤'} {attribute.show(question.threshold)}"
-    if branch == NO and _is_either_or(attribute):
-        return f"{attribute.labels[1 - int(question.threshold)]} or other"
-    return f"{'not ' if branch == NO else ''}{attribute.show(question.threshold)}"
+def text_of(attribute: Attribute, condition: Condition, most: int = _WHOLE) -> str:
+    """A condition as a statement, with names cut to `most` characters."""
+    name = shortened(attribute.name, most)
+    if isinstance(condition, Missing):
+        return f"{name} is missing"
+    label = shortened(label_of(attribute, replace(condition, or_missing=False)), most)
+    match condition:
+        case Interval():
+            text = f"{name} in {label}" if condition.has_low and condition.has_high else f"{name} {label}"
+        case AnyBut(code):
+            text = f"{name} is not {shortened(attribute.labels[code], most)}"
+        case OneOf((code,)) if attribute.edges:
+            text = f"{name} in {label}" if 0 < code < len(attribute.edges) else f"{name} {label}"
+        case OneOf(codes):
+            text = f"{name} = {label}" if len(codes) == 1 else f"{name} in {{{label}}}"
+    return f"({text} or is missing)" if condition.or_missing else text
 
 
 def _is_either_or(attribute: Attribute) -> bool:
@@ -43,86 +57,69 @@ def _is_either_or(attribute: Attribute) -> bool:
     return len(attribute.labels) == 2
 
 
-def condition(attribute: Attribute, question: Question, branch: int, most: int = 10_000) -> str:
-    """What is true of the rows on a branch, with names cut to `most` characters."""
-    name, label = shortened(attribute.name, most), shortened(branch_label(attribute, question, branch), most)
-    if is_missing_branch(attribute, question, branch):
-        return f"{name} is missing"
-    if attribute.numeric:
-        return f"{name} {label}"
-    code = branch if math.isnan(question.threshold) else int(question.threshold)
-    if branch == NO and not math.isnan(question.threshold):
-        return f"{name} is not {shortened(attribute.labels[code], most)}"
-    if attribute.edges:
-        is_bounded = 0 < code < len(attribute.edges)
-        return f"{name} in {label}" if is_bounded else f"{name} {label}"
-    return f"{name} = {label}"
+def question_text(attribute: Attribute, question: Question, most: int = _WHOLE) -> str:
+    is_one_threshold = isinstance(question, Cuts) and len(question.thresholds) == 1
+    if is_one_threshold or (isinstance(question, OneValue) and not _is_either_or(attribute)):
+        return text_of(attribute, question.condition_of_values(attribute, 0), most)
+    return shortened(attribute.name, most)
 
 
-def question_text(attribute: Attribute, question: Question, most: int = 10_000) -> str:
-    if math.isnan(question.threshold) or _is_either_or(attribute):
-        return shortened(attribute.name, most)
-    return condition(attribute, question, YES, most)
-
-
-def asked_at(tree: Tree, node: int, most: int = 10_000) -> str:
+def asked_at(tree: Tree, node: int, most: int = _WHOLE) -> str:
     question = tree.question(node)
     return question_text(tree.dataset.attributes[question.attribute], question, most)
 
 
-def way_in(tree: Tree, node: int) -> tuple[Attribute, Question, int]:
-    """The attribute, question and branch that lead to a node."""
+def way_in(tree: Tree, node: int) -> tuple[Attribute, Condition]:
+    """The column that a node's parent asks about, and the condition that leads to the node."""
     question = tree.question(int(tree.parent[node]))
-    return tree.dataset.attributes[question.attribute], question, int(tree.nodes["branch"][node])
+    attribute = tree.dataset.attributes[question.attribute]
+    return attribute, question.condition(attribute, int(tree.branch[node]))
 
 
-def rule(tree: Tree, node: int, most: int = 10_000) -> str:
-    """The path to a node as conditions."""
-    conditions: Conditions = {}
+def rule(tree: Tree, node: int, most: int = _WHOLE) -> str:
+    """The path to a node, in words."""
+    return rule_text(tree, conditions_to(tree, node), most)
+
+
+def rule_text(tree: Tree, conditions: PathConditions, most: int = _WHOLE) -> str:
+    attributes = tree.dataset.attributes
+    return " and ".join(text_of(attributes[index], condition, most) for index, condition in conditions.values())
+
+
+def conditions_to(tree: Tree, node: int) -> PathConditions:
+    conditions: PathConditions = {}
     for child in tree.path(node)[1:]:
-        conditions = narrowed(conditions, tree, child, most)
-    return " and ".join(conditions.values())
+        conditions = narrowed(conditions, tree, child)
+    return conditions
 
 
-def narrowed(conditions: Conditions, tree: Tree, node: int, most: int = 10_000) -> Conditions:
-    """A parent's conditions, with the one that leads to this child. It replaces a bound that it tightens."""
-    attribute, question, branch = way_in(tree, node)
-    subject = (question.attribute, branch) if attribute.numeric else node
-    return {**conditions, subject: condition(attribute, question, branch, most)}
-
-
-def class_counts_text(tree: Tree, node: int) -> str:
-    counts = zip(tree.dataset.classes, tree.counts[node].tolist(), strict=True)
-    return ", ".join(f"{name}: {count}" for name, count in counts if count)
+def narrowed(conditions: PathConditions, tree: Tree, node: int) -> PathConditions:
+    """A parent's conditions, with the one that leads to this child. It replaces one that it tightens."""
+    attribute, condition = way_in(tree, node)
+    index = tree.dataset.index_of[attribute.name]
+    subject: Hashable = node
+    if isinstance(condition, Interval):
+        subject = index, condition.has_low, condition.has_high
+    elif isinstance(condition, OneOf):
+        subject = index, "values"
+    if subject in conditions:
+        condition = both(conditions[subject][1], condition)
+    return {**conditions, subject: (index, condition)}
 
 
 def values_without_rows(tree: Tree, node: int) -> list[str]:
-    """At a split with a branch per value, the values that no row there has."""
+    """At a split on categories, the values that could reach it and have no branch there."""
     question = tree.question(node)
-    if not math.isnan(question.threshold):
+    if not isinstance(question, EachValue | Groups):
         return []
-    children = tree.children(node)
-    taken = set(tree.nodes["branch"][children.start : children.stop].tolist())
-    labels = tree.dataset.attributes[question.attribute].labels
-    return [labels[code] for code in tree.dataset.seen(question.attribute).tolist() if code not in taken]
-
-
-def stop_reason(tree: Tree, node: int) -> str:
-    """Why a leaf is one, to follow "because"."""
-    rules, measure = tree.rules, tree.rules.criterion.score_name
-    return {
-        Status.PURE: "all its rows have the same class",
-        Status.NO_COLUMN: "no column separates its rows",
-        Status.NO_GAIN: f"no column gives any {measure}",
-        Status.MAX_DEPTH: f"it is at your limit of {counted(rules.max_depth or 0, 'level')}",
-        Status.FEW_ROWS: f"it has fewer rows than your limit of {rules.min_rows:,}",
-        Status.LOW_GAIN: f"its best {measure} is below your limit of {number(rules.min_gain)}",
-        Status.BY_USER: "you made it one",
-        Status.PRUNED: "the splits below it were pruned",
-    }[tree.status(node)]
-
-
-def majority(tree: Tree, node: int) -> list[str]:
-    """The commonest class, and any that tie with it."""
-    counts = tree.counts[node]
-    return [tree.dataset.classes[index] for index in np.flatnonzero(counts == counts.max())]
+    attribute, possible = (
+        tree.dataset.attributes[question.attribute],
+        set(tree.dataset.seen(question.attribute).tolist()),
+    )
+    for child in tree.path(node)[1:]:
+        if tree.questions.attributes[tree.parent[child]] == question.attribute:
+            possible = {code for code in possible if admits(way_in(tree, child)[1], code)}
+    for child in tree.children(node):
+        condition = question.condition(attribute, int(tree.branch[child]))
+        possible.difference_update(condition.codes if isinstance(condition, OneOf) else ())
+    return [attribute.labels[code] for code in sorted(possible)]

@@ -1,6 +1,5 @@
 """The user's own choices in a tree, in a form that can be made again on other rows or rules."""
 
-import math
 import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,10 +11,15 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.id3 import moves
 from engine.id3.candidates import best_question
+from engine.id3.conditions import AnyBut, OneOf
 from engine.id3.grow import grow, plant
-from engine.id3.naming import branch_label, way_in
+from engine.id3.naming import label_of, way_in
+from engine.id3.nodes import Status
+from engine.id3.picks import Pick, is_of_use, pick_in, question_for
+from engine.id3.question_list import Shape
+from engine.id3.questions import Cuts, EachValue
 from engine.id3.rules import Rules
-from engine.id3.tree import NO, Question, Status, Tree
+from engine.id3.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -24,31 +28,28 @@ class Choice:
     path: tuple[tuple[str, str | int], ...]
     # The column that was forced, or None for a leaf.
     column: str | None
-    # A threshold or category that the user picked. With None, the best one is found again.
-    detail: float | str | None = None
+    # With None, the column's best question is found again.
+    pick: Pick | None = None
 
     def renaming(self, old: str, new: str) -> "Choice":
         path = tuple((new if column == old else column, branch) for column, branch in self.path)
-        return Choice(path, new if self.column == old else self.column, self.detail)
+        return Choice(path, new if self.column == old else self.column, self.pick)
 
 
 def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
-    """A threshold or value of an `earlier` choice is kept in mind while the settings have no use for it."""
-    choices, waiting = [], {(choice.path, choice.column): choice.detail for choice in earlier}
-    for node in np.flatnonzero(tree.nodes["forced"] | (tree.nodes["status"] == Status.BY_USER)).tolist():
+    """The pick of an `earlier` choice is kept in mind while the settings have no use for it."""
+    choices, earlier_picks = [], {(choice.path, choice.column): choice.pick for choice in earlier}
+    for node in np.flatnonzero(tree.is_forced | (tree.statuses == Status.BY_USER)).tolist():
         path = tuple(_turn(tree, child) for child in tree.path(node)[1:])
         if not tree.is_split[node]:
             choices.append(Choice(path, None))
             continue
         question = tree.question(node)
         attribute = tree.dataset.attributes[question.attribute]
-        detail: float | str | None = None
-        was = waiting.get((path, attribute.name))
-        if math.isnan(question.threshold) or (isinstance(was, float) and not attribute.numeric):
-            detail = was
-        elif question.chosen:
-            detail = question.threshold if attribute.numeric else attribute.show(question.threshold)
-        choices.append(Choice(path, attribute.name, detail))
+        pick, earlier_pick = pick_in(question, attribute), earlier_picks.get((path, attribute.name))
+        if pick is None and earlier_pick and not is_of_use(earlier_pick, attribute, tree.rules):
+            pick = earlier_pick
+        choices.append(Choice(path, attribute.name, pick))
     return choices
 
 
@@ -83,8 +84,10 @@ def regrow(
 
 def _routes(tree: Tree) -> Array:
     """A hash of the turns to each node. Unlike its key, it is the same on other rows and columns."""
-    ways = np.column_stack([tree.nodes["attribute"][tree.parent[1:]], tree.nodes["branch"][1:]])
-    _, examples, way_of = np.unique(ways, axis=0, return_index=True, return_inverse=True)
+    parents, questions = tree.parent[1:], tree.questions
+    sides = (questions.attributes[parents].astype(np.uint64) << np.uint64(32)) + tree.branch[1:].astype(np.uint64)
+    ways = np.where(questions.shapes[parents] == Shape.CUTS, sides, tree.ways_in[1:])
+    _, examples, way_of = np.unique(ways, return_index=True, return_inverse=True)
     turns = np.array([zlib.crc32(repr(_turn(tree, node + 1)).encode()) for node in examples.tolist()], np.uint64)
     return tree.path_hashes(np.append(np.uint64(0), turns[way_of.ravel()]))
 
@@ -99,19 +102,17 @@ def _make(tree: Tree, choice: Choice) -> Tree:
         return moves.cut(tree, np.array([node]))
     index = tree.dataset.index_of[choice.column]
     attribute = tree.dataset.attributes[index]
-    if isinstance(choice.detail, float) and attribute.numeric:
-        question = Question(index, choice.detail, chosen=True)
-    elif isinstance(choice.detail, str) and tree.rules.yes_no:
-        question = Question(index, attribute.labels.index(choice.detail), chosen=True)
-    else:
-        question = best_question(tree, node, index)
-    return moves.force(tree, node, question)
+    if choice.pick and is_of_use(choice.pick, attribute, tree.rules):
+        return moves.force(tree, node, question_for(choice.pick, index, attribute))
+    return moves.force(tree, node, best_question(tree, node, index))
 
 
 def _turn(tree: Tree, node: int) -> tuple[str, str | int]:
-    """A side of a threshold is the same turn wherever the threshold has moved to."""
-    attribute, question, branch = way_in(tree, node)
-    by_position = attribute.numeric or (attribute.edges is not None and math.isnan(question.threshold))
-    if not by_position and len(attribute.labels) == 2 and branch == NO and not math.isnan(question.threshold):
-        return attribute.name, attribute.labels[1 - int(question.threshold)]
-    return attribute.name, branch if by_position else branch_label(attribute, question, branch)
+    """A side of a threshold, or a bin, is the same turn wherever its edges have moved to."""
+    attribute, condition = way_in(tree, node)
+    question = tree.question(int(tree.parent[node]))
+    if isinstance(question, Cuts) or (isinstance(question, EachValue) and attribute.edges is not None):
+        return attribute.name, int(tree.branch[node])
+    if isinstance(condition, AnyBut) and len(attribute.labels) == 2:
+        condition = OneOf((1 - condition.code,))
+    return attribute.name, label_of(attribute, condition)

@@ -1,86 +1,87 @@
-"""A decision tree as an immutable value: one array of nodes, in breadth-first order.
+"""A decision tree as an immutable value: its nodes, in breadth-first order.
 
 In that order the number of branches of each node is all the shape there is, so parents,
 children and depths are derived, and no node points at another.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
-from functools import cache, cached_property
-from typing import Any, NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array, owners_of, ranges, starts_of
+from engine.arrays import Array, owners_of, ranges, runs_in, scrambled, starts_of
 from engine.data.dataset import Dataset
+from engine.data.target import Target
+from engine.id3.measures import Measure, measures_for
+from engine.id3.nodes import Nodes, Status
+from engine.id3.question_list import QuestionList
+from engine.id3.questions import Question
 from engine.id3.rules import Rules
-from engine.id3.scores import Criterion, entropy, impurity, split_scores
+from engine.id3.scores import TOLERANCE
 
-# The branches of a threshold, and of a yes/no question. A category is its own branch.
-YES, NO, UNKNOWN = 0, 1, 2
 ROOT_KEY = 1
-
-
-class Status(IntEnum):
-    OPEN = 0
-    SPLIT = 1
-    # The rest are leaves, by the reason that growth stopped.
-    PURE = 2
-    NO_COLUMN = 3
-    NO_GAIN = 4
-    MAX_DEPTH = 5
-    FEW_ROWS = 6
-    LOW_GAIN = 7
-    BY_USER = 8
-    PRUNED = 9
-
-
-class Question(NamedTuple):
-    """What a split asks. `threshold` is a number, the category of a yes/no question, or NaN."""
-
-    attribute: int
-    threshold: float = np.nan
-    # Whether the user picked the threshold, which is then kept when the tree is grown again.
-    chosen: bool = False
-
-    def same_as(self, other: "Question") -> bool:
-        return np.array_equal(self[:2], other[:2], equal_nan=True)
-
-
-@cache
-def node_type(classes: int) -> np.dtype[Any]:
-    return np.dtype(
-        [
-            ("threshold", float),  # with attribute and chosen: the question asked, or due if open
-            ("best", float),  # the highest score on offer here
-            ("attribute", np.int32),
-            ("branch", np.int32),  # the parent's branch that leads here
-            ("branches", np.int32),
-            ("step", np.int32),  # later splits have higher steps
-            ("counts", np.int32, (classes,)),
-            ("status", np.int8),
-            ("forced", bool),
-            ("chosen", bool),
-        ]
-    )
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
     dataset: Dataset
     rules: Rules
-    nodes: Array
+    nodes: Nodes
 
     def __len__(self) -> int:
         return len(self.nodes)
 
+    @property
+    def target(self) -> Target:
+        return self.dataset.target
+
+    @property
+    def measure(self) -> Measure:
+        return self.rules.measure
+
+    @property
+    def questions(self) -> QuestionList:
+        return self.nodes.questions
+
+    @property
+    def statistics(self) -> Array:
+        return self.nodes.statistics
+
+    @property
+    def statuses(self) -> Array:
+        return self.nodes.records["status"]
+
+    @property
+    def is_forced(self) -> Array:
+        return self.nodes.records["forced"]
+
+    @property
+    def best_score(self) -> Array:
+        """The highest score that was on offer at each node."""
+        return self.nodes.records["best"]
+
+    @property
+    def branch(self) -> Array:
+        """The branch of its parent's question that leads to each node."""
+        return self.nodes.records["branch"]
+
+    @property
+    def child_count(self) -> Array:
+        return self.nodes.records["branches"]
+
+    @property
+    def sizes(self) -> Array:
+        """The number of training rows at each node."""
+        return self.nodes.records["rows"]
+
     @cached_property
     def first_child(self) -> Array:
-        return starts_of(self.nodes["branches"]) + 1
+        return starts_of(self.child_count) + 1
 
     @cached_property
     def parent(self) -> Array:
-        return np.concatenate([[-1], owners_of(self.nodes["branches"])])
+        return np.concatenate([[-1], owners_of(self.child_count)])
 
     @cached_property
     def levels(self) -> list[slice]:
@@ -97,70 +98,64 @@ class Tree:
     @cached_property
     def keys(self) -> Array:
         """A hash of each node's path, by which it is known from one tree to the next."""
-        threshold = np.nan_to_num(self.nodes["threshold"], nan=np.pi).view(np.uint64)
-        question = _mixed(_mixed(threshold) + self.nodes["attribute"].astype(np.uint64))
-        return self.path_hashes(question[self.parent] + self.nodes["branch"].astype(np.uint64))
+        return self.path_hashes(self.ways_in)
+
+    @cached_property
+    def ways_in(self) -> Array:
+        """A hash of the question and the branch that lead to each node."""
+        return self.questions.fingerprints[self.parent] + self.branch.astype(np.uint64)
 
     def path_hashes(self, turns: Array) -> Array:
         """Given a number for the way into each node, a hash of all the ways from the root to it."""
         hashes = turns.copy()
         hashes[0] = ROOT_KEY
         for level in self.levels[1:]:
-            hashes[level] = _mixed(hashes[level] + _mixed(hashes[self.parent[level]]))
+            hashes[level] = scrambled(hashes[level] + scrambled(hashes[self.parent[level]]))
         return hashes
 
     @cached_property
-    def counts(self) -> Array:
-        return np.ascontiguousarray(self.nodes["counts"])
-
-    @cached_property
-    def sizes(self) -> Array:
-        return self.counts.sum(1)
+    def weights(self) -> Array:
+        """With no weights, the same as `sizes`."""
+        return self.target.weight(self.statistics)
 
     @cached_property
     def prediction(self) -> Array:
-        """The majority class of each node; the first wins a tie."""
-        return self.counts.argmax(1)
-
-    @cached_property
-    def entropy(self) -> Array:
-        return entropy(self.counts)
+        return self.target.prediction(self.statistics)
 
     @cached_property
     def gain(self) -> Array:
-        """The information gain of each split, and NaN where there is none."""
-        return self._scores(Criterion.GAIN)
+        """Each split's information gain or, for a quantity, fall in variance. NaN where there is no split."""
+        return self._scores(measures_for(self.target)[0])
 
     @cached_property
     def impurity(self) -> Array:
-        criterion = self.rules.criterion
-        return self.entropy if criterion.uses_entropy else impurity(self.counts, criterion)
+        return self.measure.impurity.of(self.statistics)
 
     @cached_property
     def score(self) -> Array:
         """Like `gain`, in the measure in use."""
-        return self.gain if self.rules.criterion == Criterion.GAIN else self._scores(self.rules.criterion)
+        return self.gain if self.measure is measures_for(self.target)[0] else self._scores(self.measure)
 
     @cached_property
     def is_split(self) -> Array:
-        return self.nodes["status"] == Status.SPLIT
+        return self.statuses == Status.SPLIT
 
     @cached_property
     def open_nodes(self) -> Array:
-        return np.flatnonzero(self.nodes["status"] == Status.OPEN)
+        return np.flatnonzero(self.statuses == Status.OPEN)
 
     @cached_property
     def steps(self) -> Array:
         """The nodes that are split, in the order that they were."""
         split = np.flatnonzero(self.is_split)
-        return split[np.argsort(self.nodes["step"][split], kind="stable")]
+        return split[np.argsort(self.nodes.records["step"][split], kind="stable")]
 
     @property
     def leaf_count(self) -> int:
         return len(self) - int(np.count_nonzero(self.is_split))
 
     def status(self, node: int) -> Status:
-        return Status(self.nodes["status"][node])
+        return Status(self.statuses[node])
 
     def key(self, node: int) -> int:
         return int(self.keys[node])
@@ -170,19 +165,23 @@ class Tree:
         return int(found[0]) if len(found) else None
 
     def question(self, node: int) -> Question:
-        record = self.nodes[node]
-        return Question(int(record["attribute"]), float(record["threshold"]), bool(record["chosen"]))
+        return self.questions[node]
+
+    def tolerance(self, node: int) -> float:
+        """Scores at a node that are this close are a tie."""
+        return TOLERANCE * float(self.measure.impurity.scale(self.statistics[node]))
 
     def given_up(self, node: int) -> float:
         """How much more the best split would have scored."""
-        return max(0.0, float(self.nodes["best"][node] - self.score[node]))
+        difference = float(self.best_score[node] - self.score[node])
+        return difference if difference > self.tolerance(node) else 0.0
 
     def children(self, node: int) -> range:
         first = int(self.first_child[node])
-        return range(first, first + int(self.nodes["branches"][node]))
+        return range(first, first + int(self.child_count[node]))
 
     def children_of(self, nodes: Array) -> Array:
-        return ranges(self.first_child[nodes], self.nodes["branches"][nodes])
+        return ranges(self.first_child[nodes], self.child_count[nodes])
 
     def path(self, node: int) -> list[int]:
         """From the root down to the node, both included."""
@@ -203,24 +202,40 @@ class Tree:
         for level in reversed(self.levels[:-1]):
             split = np.flatnonzero(self.is_split[level]) + level.start
             firsts = self.first_child[split]
-            below = totals[firsts[0] : firsts[-1] + self.nodes["branches"][split[-1]]]
+            below = totals[firsts[0] : firsts[-1] + self.child_count[split[-1]]]
             totals[split] += np.add.reduceat(below, firsts - firsts[0])
         return totals
 
-    def with_nodes(self, nodes: Array, first_child: Array) -> "Tree":
-        """The tree that hangs from `nodes[0]`, whatever order `nodes` are in."""
-        levels, branches = [np.zeros(1, np.intp)], nodes["branches"]
-        while len(level := levels[-1]):
-            levels.append(ranges(first_child[level], branches[level]))
+    def changing(self, nodes: Array, **fields: Array | float) -> "Tree":
+        """The tree with other records at some nodes. What hung from a node that has no branches now is dropped."""
+        return self._hanging_from_root(self.nodes.changing(nodes, **fields), self.first_child)
+
+    def extended(self, layers: Sequence[Nodes], parents: Array) -> "Tree":
+        """The tree with new nodes, numbered on from its own. `parents` has the parent of each, in rising order."""
+        firsts, counts = runs_in(parents)
+        split = parents[firsts]
+        first_child = np.append(self.first_child, np.zeros(len(parents), np.intp))
+        first_child[split] = len(self) + firsts
+        not_numbered = -1
+        nodes = Nodes.joined([self.nodes, *layers]).changing(
+            split, status=Status.SPLIT, branches=counts, step=not_numbered
+        )
+        tree = self._hanging_from_root(nodes, first_child)
+        steps = tree.nodes.records["step"]
+        steps[steps == not_numbered] = self.nodes.records["step"].max() + 1 + np.arange(len(split))
+        return tree
+
+    def _hanging_from_root(self, nodes: Nodes, first_child: Array) -> "Tree":
+        """The tree that hangs from the first of `nodes`, whatever order the rest are in."""
+        levels, branches = [np.zeros(1, np.intp)], nodes.records["branches"]
+        while len(levels[-1]):
+            levels.append(ranges(first_child[levels[-1]], branches[levels[-1]]))
         return replace(self, nodes=nodes.take(np.concatenate(levels)))
 
-    def _scores(self, criterion: Criterion) -> Array:
-        scores = np.full(len(self), np.nan)
+    def _scores(self, measure: Measure) -> Array:
+        scores, split = np.full(len(self), np.nan), self.is_split
         if len(self) > 1:
-            scores[self.is_split] = split_scores(self.counts[1:], self.first_child[self.is_split] - 1, criterion)
+            scores[split] = measure.scores(
+                self.target, self.statistics[split], self.statistics[1:], self.first_child[split] - 1
+            )
         return scores
-
-
-def _mixed(bits: Array) -> Array:
-    bits = (bits ^ bits >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
-    return bits ^ bits >> np.uint64(32)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from engine.id3.naming import asked_at, branch_label, way_in
+from engine.id3.describing import prediction_text
+from engine.id3.naming import asked_at, label_of, way_in
 from engine.id3.tree import Tree
 
 
@@ -17,9 +18,9 @@ def differing(tree: Tree, other: Tree, nodes: Iterable[int]) -> set[int]:
         if twin is None or _role(tree, node) != _role(other, twin):
             different.add(node)
         elif tree.is_split[node]:
-            theirs = {branch_label(*way_in(other, child)): child for child in other.children(twin)}
+            theirs = {label_of(*way_in(other, child)): child for child in other.children(twin)}
             for child in tree.children(node):
-                if (label := branch_label(*way_in(tree, child))) in theirs:
+                if (label := label_of(*way_in(tree, child))) in theirs:
                     twins[child] = theirs[label]
     return different
 
@@ -27,4 +28,4 @@ def differing(tree: Tree, other: Tree, nodes: Iterable[int]) -> set[int]:
 def _role(tree: Tree, node: int) -> tuple[bool, str]:
     if tree.is_split[node]:
         return True, asked_at(tree, node)
-    return False, tree.dataset.classes[tree.prediction[node]]
+    return False, prediction_text(tree, node)

@@ -1,4 +1,4 @@
-"""How often a tree is right, on its own rows and on others."""
+"""How well a tree does, on its own rows and on others, node by node."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,39 +6,33 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array, cross_count
+from engine.data.target import Classes, Quantity
 from engine.id3.tree import Tree
 from engine.judge.examples import Examples
+from engine.judge.figures import Answers, Figures, fit
 from engine.judge.predict import end_nodes
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A tree tried on rows whose class is known."""
+    """A tree tried on rows whose target is known."""
 
     tree: Tree
     examples: Examples
+    # The node that answers for each row.
     ends: Array
     # A class that training never saw has the code after the last class.
-    actual: Array
+    answers: Answers
 
-    @cached_property
-    def predicted(self) -> Array:
-        return self.tree.prediction[self.ends]
+    @property
+    def figures(self) -> Figures:
+        return self.answers.figures
 
     @cached_property
     def confusion(self) -> Array:
-        """Counts by actual class (with a last row for classes never seen) and predicted class."""
-        classes = len(self.tree.dataset.classes)
-        return cross_count(self.actual, self.predicted, classes + 1, classes)
-
-    @property
-    def accuracy(self) -> float:
-        return float(np.trace(self.confusion) / len(self.actual))
-
-    @property
-    def baseline(self) -> float:
-        """The accuracy of always answering with the training majority."""
-        return float(self.confusion[self.tree.prediction[0]].sum() / len(self.actual))
+        """Weights by actual class (with a last row for classes never seen) and predicted class."""
+        classes, answers = len(self.tree.dataset.classes), self.answers
+        return cross_count(answers.actual, answers.predicted, classes + 1, classes, answers.weights)
 
     @property
     def precision(self) -> Array:
@@ -50,60 +44,78 @@ class Trial:
 
     @cached_property
     def reached(self) -> Array:
-        """How many rows pass through each node."""
-        return self.tree.total_below(np.bincount(self.ends, minlength=len(self.tree)))
+        """The weight of the rows that pass through each node."""
+        return self.tree.total_below(np.bincount(self.ends, self.answers.weights, len(self.tree)))
 
     @cached_property
-    def right(self) -> Array:
-        """How many of those the tree gets right."""
-        return self.tree.total_below(self._right_ending)
+    def loss(self) -> Array:
+        """The tree's loss on those rows."""
+        return self.tree.total_below(self.loss_ending)
 
     @cached_property
-    def right_as_leaf(self) -> Array:
-        """How many of those the node's own majority would get right."""
-        tree = self.tree
-        counts = tree.total_below(cross_count(self.ends, self.actual, len(tree), len(tree.dataset.classes) + 1))
-        return counts[np.arange(len(tree)), tree.prediction]
+    def loss_ending(self) -> Array:
+        """The loss on the rows that each node answers for: at a split, those that find no branch."""
+        return np.bincount(self.ends, self.answers.losses, len(self.tree))
 
     @cached_property
-    def accuracy_by_level(self) -> list[float]:
-        """The accuracy of the tree cut off at each depth."""
-        return _by_level(self.tree, self.right_as_leaf, self._right_ending, len(self.actual))
+    def loss_as_leaf(self) -> Array:
+        """The loss on the rows that pass through each node, if it answered for them itself."""
+        tree, losses = self.tree, np.zeros(len(self.tree))
+        nodes, actual, weights = self.ends, self.answers.actual, self.answers.weights
+        while len(nodes):
+            np.add.at(losses, nodes, weights * tree.target.loss(actual, tree.prediction[nodes]))
+            goes_up = nodes > 0
+            nodes, actual, weights = tree.parent[nodes[goes_up]], actual[goes_up], weights[goes_up]
+        return losses
 
     @cached_property
-    def _right_ending(self) -> Array:
-        return np.bincount(self.ends[self.predicted == self.actual], minlength=len(self.tree))
+    def fit_by_level(self) -> list[float]:
+        """The accuracy, or R², of the tree cut off at each depth."""
+        return _by_level(self.tree, self.loss_as_leaf, self.loss_ending, self.answers.full_loss)
 
 
 def try_on(tree: Tree, examples: Examples) -> Trial:
-    assert examples.classes is not None
-    actual = np.minimum(examples.classes[examples.rows].astype(np.intp), len(tree.dataset.classes))
-    return Trial(tree, examples, end_nodes(tree, examples), actual)
+    assert examples.actual is not None
+    rows, ends = examples.rows, end_nodes(tree, examples)
+    actual = examples.actual[rows]
+    if isinstance(tree.target, Classes):
+        actual = np.minimum(actual.astype(np.intp), len(tree.dataset.classes))
+    weights = np.ones(len(rows)) if examples.weights is None else examples.weights[rows]
+    guessed = np.full(len(rows), tree.prediction[0])
+    return Trial(tree, examples, ends, Answers(tree.target, rows, actual, tree.prediction[ends], guessed, weights))
 
 
-def training_accuracy(tree: Tree) -> float:
-    return float(tree.counts.max(1)[~tree.is_split].sum() / tree.sizes[0])
+def training_loss(tree: Tree) -> float:
+    return float(tree.target.own_loss(tree.statistics[~tree.is_split]).sum())
 
 
-def accuracy_by_level(tree: Tree) -> list[float]:
-    """The training accuracy of the tree cut off at each depth."""
-    right = tree.counts.max(1)
-    return _by_level(tree, right, np.where(tree.is_split, 0, right), int(tree.sizes[0]))
+def training_fit(tree: Tree) -> float:
+    """The accuracy, or R², of a tree on its own rows."""
+    return fit(training_loss(tree), _full_loss(tree))
 
 
-def _by_level(tree: Tree, right_as_leaf: Array, right_ending: Array, rows: int) -> list[float]:
+def training_fit_by_level(tree: Tree) -> list[float]:
+    losses = tree.target.own_loss(tree.statistics)
+    return _by_level(tree, losses, np.where(tree.is_split, 0, losses), _full_loss(tree))
+
+
+def _full_loss(tree: Tree) -> float:
+    return float(tree.target.own_loss(tree.statistics[0]) if isinstance(tree.target, Quantity) else tree.weights[0])
+
+
+def _by_level(tree: Tree, loss_as_leaf: Array, loss_ending: Array, full_loss: float) -> list[float]:
     """Rows are answered at the depth of the cut, or where they ended above it."""
-    here, ended = (np.bincount(tree.depth, counts) for counts in (right_as_leaf, right_ending))
-    return list(((here + np.cumsum(ended) - ended) / rows).tolist())
+    here, ended = np.bincount(tree.depth, loss_as_leaf), np.bincount(tree.depth, loss_ending)
+    return [fit(loss, full_loss) for loss in (here + np.cumsum(ended) - ended).tolist()]
 
 
 def gain_shares(tree: Tree) -> list[tuple[str, float]]:
-    """Each column's share of all the entropy that the tree removes, largest first."""
+    """Each column's share of all the entropy, or variance, that the tree removes, largest first."""
     split = tree.is_split
-    gains = np.bincount(tree.nodes["attribute"][split], (tree.gain * tree.sizes)[split])
+    gains = np.bincount(tree.questions.attributes[split], (tree.gain * tree.weights)[split])
     order = np.argsort(-gains, kind="stable")
     return [(tree.dataset.attributes[index].name, float(gains[index] / gains.sum())) for index in order if gains[index]]
 
 
 def _share(part: Array, whole: Array) -> Array:
-    return np.where(whole > 0, part / np.maximum(whole, 1), np.nan)
+    return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)

@@ -13,6 +13,7 @@ from engine.data.dataset import Dataset
 from engine.data.interpret import Conventions, Texts, interpret
 from engine.data.schema import doubt_about, settled
 from engine.data.table import Column, Table
+from engine.data.weights import checked_weights
 from engine.errors import InputError
 from engine.progress import in_parallel
 from engine.wording import quoted
@@ -23,8 +24,9 @@ class Examples:
     table: Table
     attributes: tuple[Attribute, ...]
     rows: Array
-    # The true class of each row of the table; a class that training never saw has the code after missing.
-    classes: Array | None = None
+    # The true target of each row of the table; a class that training never saw has the code after missing.
+    actual: Array | None = None
+    weights: Array | None = None
     # Why an attribute could not be read from the table. That matters only once a tree asks about it.
     problems: Mapping[int, str] = field(default_factory=dict)
 
@@ -33,7 +35,8 @@ class Examples:
 
 
 def held_out(table: Table, dataset: Dataset, rows: Array) -> Examples:
-    return Examples(table, dataset.attributes, rows, dataset.target.values)
+    target = dataset.target
+    return Examples(table, dataset.attributes, rows, target.values, target.weights.values if target.weights else None)
 
 
 def to_predict(table: Table, dataset: Dataset, conventions: Conventions, needed: Collection[int]) -> Examples:
@@ -48,9 +51,13 @@ def to_predict(table: Table, dataset: Dataset, conventions: Conventions, needed:
 
 
 def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Examples:
-    """The rows of a table that have a class."""
-    target = _encoded_like(dataset.target, table, conventions)
-    rows = np.flatnonzero(~target.missing)
+    """The rows of a table that have a target. They are weighted if the table has the column of weights."""
+    target = _encoded_like(dataset.target.attribute, table, conventions)
+    rows, weights = np.flatnonzero(~target.missing), None
+    if dataset.target.weights and table.match(dataset.target.weights.name):
+        model = replace(dataset.target.weights.attribute, lenient=True)
+        weights = checked_weights(_encoded_like(model, table, conventions), table, rows).values
+        rows = rows[weights[rows] > 0]
     if not len(rows):
         raise InputError(f"No row of {table.name} has a value for {quoted(target.name)}.")
     problems = {}
@@ -63,7 +70,7 @@ def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Example
             return dataset.attributes[index]
 
     attributes = in_parallel(encode, range(len(dataset.attributes)), worthwhile=len(table) > 5_000)
-    return Examples(table, tuple(attributes), rows, target.values, problems)
+    return Examples(table, tuple(attributes), rows, target.values, weights, problems)
 
 
 def _encoded_like(model: Attribute, table: Table, conventions: Conventions) -> Attribute:

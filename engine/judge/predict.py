@@ -1,7 +1,7 @@
 """Where rows end up in a tree, and what it says of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +13,11 @@ from engine.data.interpret import Conventions, spellings_of
 from engine.data.numbers import NUMBER_LIKE
 from engine.data.schema import Schema
 from engine.data.table import Column, Table, text_cells, unique_names
+from engine.data.target import Quantity
 from engine.data.typed import read_typed
 from engine.errors import InputError
 from engine.id3.partition import descend
+from engine.id3.scores import deviation
 from engine.id3.tree import Tree
 from engine.judge.examples import Examples, to_predict
 from engine.wording import quoted
@@ -37,13 +39,14 @@ class Predictions:
         if self.unseen[index] >= 0:
             flags.append(f"{names[self.unseen[index]]} has a value never seen in training")
         if tree.is_split[node]:
-            flags.append(f"node {node} has no branch for this row, so its majority is used")
+            answer = "mean" if isinstance(tree.target, Quantity) else "majority"
+            flags.append(f"node {node} has no branch for this row, so its {answer} is used")
         return "; ".join(flags)
 
 
 def asked_attributes(tree: Tree) -> list[int]:
     """The attributes that the tree asks about, from the root down."""
-    return list(dict.fromkeys(tree.nodes["attribute"][tree.is_split].tolist()))
+    return list(dict.fromkeys(tree.questions.attributes[tree.is_split].tolist()))
 
 
 def end_nodes(tree: Tree, examples: Examples) -> Array:
@@ -65,7 +68,7 @@ def predict(tree: Tree, examples: Examples) -> Predictions:
             known[tree.dataset.seen(index)] = True
             is_unseen = ~known[attribute.values[examples.rows]] & ~is_missing
         if is_missing.any() or is_unseen.any():
-            asked = tree.is_split & (tree.nodes["attribute"] == index)
+            asked = tree.is_split & (tree.questions.attributes == index)
             for level in tree.levels[1:]:
                 asked[level] |= asked[tree.parent[level]]
             missing[is_missing & asked[ends]], unseen[is_unseen & asked[ends]] = index, index
@@ -96,18 +99,37 @@ def _check_typed(text: str, attribute: Attribute, schema: Schema) -> None:
         raise InputError(f"{quoted(attribute.name)}: {error}") from None
 
 
-def predict_table(tree: Tree, conventions: Conventions, table: Table) -> list[Column]:
-    """The table's own columns, then the predicted class, its share, the node and any flags."""
+def predict_table(trees: Sequence[Tree], conventions: Conventions, table: Table) -> list[Column]:
+    """The table's own columns, and then what each tree says of each row."""
+    added = []
+    for tree in trees:
+        prediction, *details = _added_columns(tree, conventions, table)
+        prefix = f"{tree.target.name} " if len(trees) > 1 else ""
+        added += [prediction, *((prefix + name, cells) for name, cells in details)]
+    names = unique_names([*table.names, *(name for name, _ in added)])[len(table.columns) :]
+    return [
+        *table.columns,
+        *(Column(name, pa.chunked_array([cells])) for name, (_, cells) in zip(names, added, strict=True)),
+    ]
+
+
+def _added_columns(tree: Tree, conventions: Conventions, table: Table) -> list[tuple[str, pa.Array]]:
     predictions = predict(tree, to_predict(table, tree.dataset, conventions, asked_attributes(tree)))
     nodes = predictions.nodes
+    if isinstance(tree.target, Quantity):
+        answers = pa.array(np.ascontiguousarray(tree.prediction)).cast(pa.string())
+        certainty = "deviation", deviation(tree.statistics)
+    else:
+        answers = pa.array(tree.dataset.classes).take(tree.prediction)
+        certainty = "class share", np.round(tree.statistics.max(1) / tree.weights, 4)
+    # Rows with the same flags share one text.
     width = len(tree.dataset.attributes) + 1
-    cases = (np.where(tree.is_split[nodes], nodes + 1, 0).astype(np.int64) * width + predictions.missing + 1) * width
-    _, firsts, case_of_row = np.unique(cases + predictions.unseen + 1, return_index=True, return_inverse=True)
-    added = {
-        f"predicted {tree.dataset.target.name}": pa.array(tree.dataset.classes).take(tree.prediction[nodes]),
-        "class share": pa.array(np.round(tree.counts.max(1) / tree.sizes, 4)).cast(pa.string()).take(nodes),
-        "node": pa.array(nodes).cast(pa.string()),
-        "flags": pa.array([predictions.flag(tree, first) for first in firsts.tolist()]).take(case_of_row),
-    }
-    names = unique_names([*table.names, *added])[len(table.columns) :]
-    return [*table.columns, *(Column(n, pa.chunked_array([c])) for n, c in zip(names, added.values(), strict=True))]
+    stopped_at = np.where(tree.is_split[nodes], nodes + 1, 0).astype(np.int64)
+    cases = (stopped_at * width + predictions.missing + 1) * width + predictions.unseen + 1
+    _, firsts, case_of_row = np.unique(cases, return_index=True, return_inverse=True)
+    return [
+        (f"predicted {tree.target.name}", answers.take(nodes)),
+        (certainty[0], pa.array(certainty[1]).cast(pa.string()).take(nodes)),
+        ("node", pa.array(nodes).cast(pa.string())),
+        ("flags", pa.array([predictions.flag(tree, first) for first in firsts.tolist()]).take(case_of_row)),
+    ]

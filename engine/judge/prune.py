@@ -1,5 +1,6 @@
 """Pruning: from the bottom up, a subtree becomes a leaf if the leaf would make no more errors."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from statistics import NormalDist
@@ -8,12 +9,15 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.table import Table
+from engine.data.target import Quantity
 from engine.id3.moves import cut
 from engine.id3.naming import asked_at
-from engine.id3.tree import Status, Tree
-from engine.judge.evaluate import try_on
+from engine.id3.nodes import Status
+from engine.id3.scores import TOLERANCE
+from engine.id3.tree import Tree
+from engine.judge.evaluate import training_loss, try_on
 from engine.judge.examples import held_out
-from engine.wording import counted
+from engine.wording import amount, weight_text
 
 CONFIDENCE = 0.25
 VALIDATION_SHARE = 0.25
@@ -37,35 +41,73 @@ class Plan:
     subtree_errors: Array
     # Forced splits that the method would cut, and that are kept.
     spared: Array
+    # A split must do better than a leaf by more than this.
+    allowance: float
 
     def apply(self, count: int | None = None) -> Tree:
         return cut(self.tree, self.cuts[:count], Status.PRUNED)
 
+    def errors_text(self, errors: float) -> str:
+        if isinstance(self.tree.target, Quantity):
+            return amount(errors)
+        return weight_text(errors) if self.method == Method.REDUCED_ERROR else f"{errors:.2f}"
+
     def reason(self, node: int) -> str:
-        leaf, subtree = self.leaf_errors[node], self.subtree_errors[node]
+        leaf, subtree = self.errors_text(self.leaf_errors[node]), self.errors_text(self.subtree_errors[node])
+        errors = f"{leaf} error" if leaf == "1" else f"{leaf} errors"
+        if isinstance(self.tree.target, Quantity):
+            errors = f"a squared error of {leaf}"
         if self.method == Method.REDUCED_ERROR:
-            figures = f"makes {counted(int(leaf), 'error')} on the validation rows, against {int(subtree):,}"
+            figures = f"makes {errors} on the validation rows, against {subtree}"
         else:
-            figures = f"is expected to make {leaf:.2f} errors, against {subtree:.2f}"
-        near = ", which is within 0.1" if leaf > subtree else ""
+            figures = f"is expected to make {errors}, against {subtree}"
+        is_near = self.allowance and self.leaf_errors[node] > self.subtree_errors[node]
+        near = f", which is within {self.allowance}" if is_near else ""
         return f"as a leaf it {figures} with its split on {asked_at(self.tree, node, 40)}{near}"
 
 
 def plan_pruning(tree: Tree, method: Method, table: Table, *, spare_forced: bool = True) -> Plan:
-    if method == Method.ERROR_BASED:
-        leaf_errors, bonus = pessimistic_errors(tree.sizes, tree.sizes - tree.counts.max(1)), _LEAF_BONUS
-        subtree_errors = np.zeros(len(tree))
-    else:
+    protected = (tree.total_below(tree.is_forced.astype(np.intp)) > 0) & spare_forced
+    if method == Method.REDUCED_ERROR:
         trial = try_on(tree, held_out(table, tree.dataset, tree.dataset.validation_rows))
-        leaf_errors, bonus = (trial.reached - trial.right_as_leaf).astype(float), 0.0
         # Rows that find no branch at a split are answered, and may be got wrong, right there.
-        subtree_errors = np.bincount(trial.ends[trial.predicted != trial.actual], minlength=len(tree)).astype(float)
+        return _bottom_up(tree, method, trial.loss_as_leaf, trial.loss_ending, protected)
+    if isinstance(tree.target, Quantity):
+        return _by_information_criterion(tree, protected)
+    rows, errors = in_rows(tree, tree.weights), in_rows(tree, tree.target.own_loss(tree.statistics))
+    return _bottom_up(tree, method, pessimistic_errors(rows, errors), np.zeros(len(tree)), protected, _LEAF_BONUS)
 
-    forced = tree.nodes["forced"]
-    protected = (tree.total_below(forced.astype(np.intp)) > 0) & spare_forced
+
+def in_rows(tree: Tree, amounts: Array) -> Array:
+    """Survey weights are scaled to average 1: a weight of 5,000.5 is not the evidence of 5,000 rows."""
+    return amounts if tree.target.has_counts else amounts * (tree.sizes[0] / tree.weights[0])
+
+
+def _by_information_criterion(tree: Tree, protected: Array) -> Plan:
+    """Schwarz's BIC: each leaf is charged ln n times the noise, twice: for its mean and for its split.
+
+    The noise is the variance that the pruned tree leaves, so the two are found together.
+    """
+    rows, losses = float(in_rows(tree, tree.weights)[0]), in_rows(tree, tree.target.own_loss(tree.statistics))
+    noise = losses[0] / max(rows - 1, 1)
+    while True:
+        charge = 2 * math.log(rows) * noise
+        plan = _bottom_up(tree, Method.ERROR_BASED, losses + charge, np.zeros(len(tree)), protected)
+        pruned = plan.apply()
+        left = float(in_rows(tree, np.array(training_loss(pruned)))) / max(rows - pruned.leaf_count, 1)
+        if left >= 0.99 * noise:
+            return plan
+        noise = left
+
+
+def _bottom_up(
+    tree: Tree, method: Method, leaf_errors: Array, errors_at_splits: Array, protected: Array, allowance: float = 0.0
+) -> Plan:
+    subtree_errors = errors_at_splits.copy()
     cuts, wanted = [], np.zeros(len(tree), bool)
     for level in reversed(tree.levels):
-        wanted[level] = tree.is_split[level] & (leaf_errors[level] <= subtree_errors[level] + bonus + 1e-9)
+        is_no_worse = leaf_errors[level] <= (subtree_errors[level] + allowance) * (1 + TOLERANCE)
+        wanted[level] = tree.is_split[level] & is_no_worse
         cutting = wanted[level] & ~protected[level]
         cuts.append(np.flatnonzero(cutting) + level.start)
         if level.start:
@@ -73,8 +115,8 @@ def plan_pruning(tree: Tree, method: Method, table: Table, *, spare_forced: bool
             np.add.at(subtree_errors, tree.parent[level], errors)
     for level in tree.levels[1:]:
         wanted[level] |= wanted[tree.parent[level]]
-    spared = np.flatnonzero(wanted & forced & protected)
-    return Plan(tree, method, np.concatenate(cuts), leaf_errors, subtree_errors, spared)
+    spared = np.flatnonzero(wanted & tree.is_forced & protected)
+    return Plan(tree, method, np.concatenate(cuts), leaf_errors, subtree_errors, spared, allowance)
 
 
 def pessimistic_errors(rows: Array, errors: Array) -> Array:

@@ -7,6 +7,7 @@ class Change(Enum):
     STEP = "Step"
     LEVEL = "Level"
     FINISH = "Finish"
+    FINISH_ALL = "Finish every target"
     BACK = "Back"
     RESET = "Reset"
     SPLIT = "Split"
@@ -40,4 +41,13 @@ class Change(Enum):
         return self in _STEPPING
 
 
-_STEPPING = {Change.STEP, Change.LEVEL, Change.FINISH, Change.BACK, Change.RESET, Change.SPLIT, Change.GROW_SUBTREE}
+_STEPPING = {
+    Change.STEP,
+    Change.LEVEL,
+    Change.FINISH,
+    Change.FINISH_ALL,
+    Change.BACK,
+    Change.RESET,
+    Change.SPLIT,
+    Change.GROW_SUBTREE,
+}

@@ -3,25 +3,31 @@
 Nodes are given by key: the tree may have changed since the user pointed at one.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from engine.data.bins import Binning
 from engine.data.dataset import Dataset
+from engine.data.forms import Form, Predicted
 from engine.data.outcome import held_to, outcome_of
 from engine.data.schema import describe
 from engine.data.table import ReadOptions, Table
+from engine.data.typed import read_typed_list
 from engine.errors import InputError
 from engine.explain import narration
 from engine.id3 import moves
-from engine.id3.naming import asked_at, majority
+from engine.id3.describing import prediction_text
+from engine.id3.naming import asked_at
+from engine.id3.nodes import Status
+from engine.id3.questions import Question
 from engine.id3.replay import regrow
-from engine.id3.tree import Question, Status, Tree
+from engine.id3.tree import Tree
 from engine.judge.prune import VALIDATION_SHARE, Method, plan_pruning
 from engine.project.work import Intent, Work, rebuilt, revise, with_test_rows
 from engine.reading.files import read_table
-from engine.wording import counted, quoted, shortened
+from engine.wording import counted, listed, quoted, shortened
 
 
 def can_grow(work: Work) -> bool:
@@ -31,7 +37,7 @@ def can_grow(work: Work) -> bool:
 def can_grow_below(tree: Tree, node: int) -> bool:
     if tree.status(node) in (Status.OPEN, Status.BY_USER, Status.PRUNED):
         return True
-    return bool(len(tree.open_nodes)) and bool((tree.nodes["status"][tree.subtree(node)] == Status.OPEN).any())
+    return bool(len(tree.open_nodes)) and bool((tree.statuses[tree.subtree(node)] == Status.OPEN).any())
 
 
 def step(work: Work) -> Work:
@@ -48,6 +54,15 @@ def finish(work: Work) -> Work:
         return replayed
     tree = moves.finish(replayed.grown)
     return replace(replayed, tree=tree, said=narration.after_growth(work.grown, tree), lesson=tree, stamp=object())
+
+
+def finish_all(work: Work) -> Work:
+    finished = work.for_each_target(lambda each: finish(each) if each.tree else each)
+    return (
+        work
+        if finished is work
+        else replace(finished, said=f"Finished the trees of all {len(work.others) + 1} targets.")
+    )
 
 
 def back(work: Work) -> Work:
@@ -102,7 +117,9 @@ def make_leaf(work: Work, key: int) -> Work:
     if (node := work.grown.find(key)) is None:
         return work
     tree = moves.cut(work.grown, np.array([node]))
-    return work.with_tree(tree, f"Node {node} is now a leaf that predicts {shortened(majority(tree, node)[0])}.", key)
+    return work.with_tree(
+        tree, f"Node {node} is now a leaf that predicts {shortened(prediction_text(tree, node))}.", key
+    )
 
 
 def with_validation_rows(work: Work) -> Work:
@@ -133,7 +150,9 @@ def test_on(work: Work, table: Table | None, share: float = 0.0, seed: int | Non
     if settings != work.settings:
         tested = revise(replace(work, test_table=table), said, settings=settings)
     else:
-        tested = with_test_rows(replace(work, said=said, test_table=table, stamp=object()))
+        tested = work.for_each_target(
+            lambda each: with_test_rows(replace(each, said=said, test_table=table, stamp=object()))
+        )
     if tested.test_problem:
         raise InputError(tested.test_problem)
     return tested
@@ -145,14 +164,86 @@ def plain_id3(work: Work, splits: int | None) -> Work:
 
 
 def set_target(work: Work, name: str) -> Work:
-    if name == work.table.names[work.schema.target]:
+    """Predict this column alone."""
+    if work.schema.target_names == [name]:
         return work
-    settings = replace(work.settings, target=name, target_binning=None)
+    weight = None if work.settings.weight == name else work.settings.weight
+    settings = replace(work.settings, target=name, targets=(), weight=weight)
     return revise(work, f"Predicting {quoted(name)}.", settings=settings, intent=Intent())
+
+
+def set_targets(work: Work, names: Sequence[str]) -> Work:
+    """A tree for each. Those that were targets already keep their steps."""
+    if list(names) == work.schema.target_names:
+        return work
+    if len(names) == 1 and names[0] not in work.schema.target_names:
+        return set_target(work, names[0])
+    shown = work.schema.target_name if work.schema.target_name in names else names[0]
+    weight = None if work.settings.weight in names else work.settings.weight
+    settings = replace(work.settings, target=shown, targets=tuple(names), weight=weight)
+    how = ", with a tree for each. The Target box switches between them" if len(names) > 1 else ""
+    return revise(work, f"Predicting {listed([*map(quoted, names)])}{how}.", settings=settings)
+
+
+def set_form(work: Work, form: Form) -> Work:
+    """Predict a target of numbers as a quantity, as classes or in bands."""
+    if form == work.schema.form:
+        return work
+    name = work.schema.target_name
+    how = (
+        f"in {form}"
+        if isinstance(form, Binning)
+        else "as a quantity"
+        if form == Predicted.AS_QUANTITY
+        else "as classes"
+    )
+    settings = replace(work.settings, forms={**work.settings.forms, name: form})
+    return revise(work, f"Predicting {quoted(name)} {how}.", settings=settings)
+
+
+def set_band_edges(work: Work, text: str) -> Work:
+    """Cut the target where the user has typed."""
+    column = work.schema.fields[work.schema.target].attribute
+    edges, low, high = read_typed_list(text, column, work.schema), np.nanmin(column.values), np.nanmax(column.values)
+    if outside := [edge for edge in edges if not low <= edge < high]:
+        span = f"{quoted(column.name)} runs from {column.show(low)} to {column.show(high)}"
+        raise InputError(
+            f"An edge at {column.show(outside[0])} would leave a band empty: {span}. Put a semicolon between edges."
+        )
+    return set_form(work, Binning.at(edges))
+
+
+def set_weight(work: Work, name: str | None) -> Work:
+    """Refused, with the reason, if the column cannot be the weight."""
+    if name == work.settings.weight:
+        return work
+    if name in work.schema.target_names:
+        raise InputError(f"{quoted(name or '')} is a column to predict, so it cannot be the weight.")
+    said = f"Each row counts as much as its {quoted(name)}." if name else "Every row counts the same."
+    weighted = revise(work, said, settings=replace(work.settings, target=work.schema.target_name, weight=name))
+    if name and weighted.problem and not work.problem:
+        raise weighted.problem
+    return weighted
+
+
+def set_used(work: Work, name: str, *, used: bool) -> Work:
+    """Let the trees ask about a column, or set it aside; whatever its role was."""
+    settings = replace(work.settings, used={**work.settings.used, name: used})
+    if name == settings.weight:
+        settings = replace(settings, weight=None)
+    if name in work.schema.target_names and work.others:
+        targets = tuple(other for other in work.schema.target_names if other != name)
+        shown = work.schema.target_name if work.schema.target_name in targets else targets[0]
+        settings = replace(settings, target=shown, targets=targets)
+    return revise(work, f"{quoted(name)} is now {'used' if used else 'set aside'}.", settings=settings)
 
 
 def rename_column(work: Work, table: Table) -> Work:
     """`table` is the work's own, with one column renamed. Nothing else about the work changes."""
+    return work.for_each_target(lambda each: _with_renamed_column(each, table))
+
+
+def _with_renamed_column(work: Work, table: Table) -> Work:
     old, new = next(pair for pair in zip(work.table.names, table.names, strict=True) if pair[0] != pair[1])
     if work.test_table and (twin := work.test_table.match(old)):
         names = [new if name == twin else twin if name == new else name for name in work.test_table.names]

@@ -1,98 +1,18 @@
-"""Undo and redo. Past work is kept as its difference from the next, so the two share the rest."""
+"""Undo and redo."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
-from engine.arrays import Array
-from engine.data.outcome import Outcome, held_to, outcome_of
-from engine.data.prepare import prepare
-from engine.data.schema import describe
-from engine.data.settings import Settings
 from engine.data.table import Table
 from engine.errors import InputError
-from engine.id3.checks import check_counts, check_shape
-from engine.id3.rules import Rules
-from engine.id3.tree import ROOT_KEY, Tree
 from engine.project.changes import Change
-from engine.project.patches import TablePatch, TreePatch
-from engine.project.work import Intent, Work, rebuilt, with_test_rows
+from engine.project.memory import Memory
+from engine.project.work import Work
 from engine.wording import counted
 
 MOST_STEPS = 5_000
 MOST_BYTES = 100_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class Memory:
-    """Work without its bulk: what can be derived from the table is derived again."""
-
-    table: TablePatch
-    test_table: TablePatch | None
-    settings: Settings
-    outcome: Outcome
-    rules: Rules
-    tree: TreePatch | None
-    intent: Intent
-    said: str
-    lesson: Array | None = None
-    focus: int = ROOT_KEY
-    # None if it was read from a file, and so has yet to be checked.
-    stamp: object = None
-
-    @staticmethod
-    def of(work: Work, beside: Work | None) -> "Memory":
-        table, test_table, tree = (beside.table, beside.test_table, beside.tree) if beside else (None, None, None)
-        return Memory(
-            TablePatch.between(table, work.table),
-            None if work.test_table is None else TablePatch.between(test_table, work.test_table),
-            work.settings,
-            outcome_of(work.schema),
-            work.rules,
-            TreePatch.between(tree, work.tree) if work.tree else None,
-            work.intent,
-            work.said,
-            work.lesson.nodes if work.lesson else None,
-            work.focus,
-            work.stamp,
-        )
-
-    @cached_property
-    def size(self) -> int:
-        return sum(patch.size for patch in (self.table, self.test_table, self.tree) if patch is not None)
-
-    def restored(self, beside: Work | None) -> Work:
-        """Raises ValueError or LookupError if it came from a file, and does not fit."""
-        table = self.table.applied_to(beside.table if beside else None)
-        test_table = (
-            None if self.test_table is None else self.test_table.applied_to(beside.test_table if beside else None)
-        )
-        if beside and table is beside.table and self.settings == beside.settings:
-            schema = beside.schema
-        else:
-            schema = describe(table, self.settings, beside.schema if beside else None)
-        schema = held_to(schema, self.outcome)
-        work = Work(schema, self.rules, intent=self.intent, test_table=test_table, said=self.said, focus=self.focus)
-        work = replace(work, stamp=self.stamp or object())
-        neighbour = beside.tree if beside else None
-        try:
-            dataset = neighbour.dataset if beside and neighbour and schema is beside.schema else prepare(schema)
-        except InputError as problem:
-            if self.tree is not None:
-                raise
-            return replace(work, problem=problem.with_traceback(None))
-        if self.tree is None:
-            return rebuilt(work, self.said, schema, self.rules)
-        tree = Tree(dataset, self.rules, self.tree.applied_to(neighbour.nodes) if neighbour else self.tree.nodes)
-        lesson = None if self.lesson is None else replace(tree, nodes=self.lesson)
-        for unchecked in filter(None, (tree, lesson)) if self.stamp is None else ():
-            check_shape(unchecked)
-            check_counts(unchecked)
-        work = replace(work, tree=tree, lesson=lesson)
-        if beside and neighbour and dataset is neighbour.dataset and test_table is beside.test_table:
-            return replace(work, test=beside.test, unusable_test=beside.unusable_test)
-        return with_test_rows(work)
 
 
 class Step(NamedTuple):
@@ -149,9 +69,13 @@ class History:
         work, step = self._across(self.future[-1])
         return History(work, (*self.past, step), self.future[:-1], self.pins)
 
+    def showing(self, target: str) -> "History":
+        """Turning to another target changes no work, and so is no step."""
+        return replace(self, now=self.now.showing(target)) if target in self.now.schema.target_names else self
+
     def pinned(self) -> "History":
         leaves = counted(self.now.grown.leaf_count, "leaf", "leaves")
-        name = f"Pin {len(self.pins) + 1}: {leaves}, by {self.now.rules.criterion.score_name}"
+        name = f"Pin {len(self.pins) + 1}: {leaves}, by {self.now.grown.measure.score_name}"
         return replace(self, pins=(*self.pins, Pin(name, self.now)))
 
     def forgotten(self) -> "History":

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from engine.arrays import Array
 from engine.data.edits import spliced
 from engine.data.table import Column, Table
+from engine.id3.nodes import Nodes
 from engine.id3.tree import Tree
 
 
@@ -19,32 +20,34 @@ class TreePatch:
 
     removed: Array
     added: Array
-    nodes: Array
+    nodes: Nodes
 
     @staticmethod
     def between(start: Tree | None, end: Tree) -> "TreePatch":
-        if start is None or start.nodes.dtype != end.nodes.dtype:
+        if start is None or not start.nodes.is_like(end.nodes):
             return TreePatch(np.arange(len(start) if start else 0), np.arange(len(end)), end.nodes)
+        if start.nodes is end.nodes:
+            nothing = np.zeros(0, np.intp)
+            return TreePatch(nothing, nothing, end.nodes.take(nothing))
         order = np.argsort(start.keys)
         twins = order[np.searchsorted(start.keys, end.keys, sorter=order).clip(max=len(start) - 1)]
-        whole = f"V{end.nodes.itemsize}"
-        same = (start.keys[twins] == end.keys) & (start.nodes.view(whole)[twins] == end.nodes.view(whole))
+        same = (start.keys[twins] == end.keys) & start.nodes.equals_at(twins, end.nodes)
         # Kept nodes must stay in their order, which they may not once columns or categories have moved.
         same[same] = twins[same] == np.maximum.accumulate(twins[same])
         kept = np.zeros(len(start), bool)
         kept[twins[same]] = True
-        return TreePatch(np.flatnonzero(~kept), np.flatnonzero(~same), end.nodes.compress(~same))
+        return TreePatch(np.flatnonzero(~kept), np.flatnonzero(~same), end.nodes.take(np.flatnonzero(~same)))
 
-    def applied_to(self, nodes: Array) -> Array:
+    def applied_to(self, nodes: Nodes) -> Nodes:
         if len(self.removed) == len(nodes):
             return self.nodes
-        whole = f"V{nodes.itemsize}"
-        kept = np.delete(nodes.view(whole), self.removed)
-        return np.insert(kept, self.added - np.arange(len(self.added)), self.nodes.view(whole)).view(nodes.dtype)
+        kept = np.delete(np.arange(len(nodes)), self.removed)
+        new = np.arange(len(self.added))
+        return Nodes.joined([nodes, self.nodes]).take(np.insert(kept, self.added - new, len(nodes) + new))
 
     @property
     def size(self) -> int:
-        return self.removed.nbytes + self.added.nbytes + self.nodes.nbytes
+        return self.removed.nbytes + self.added.nbytes + self.nodes.byte_count
 
 
 @dataclass(frozen=True, eq=False)

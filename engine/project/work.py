@@ -1,18 +1,23 @@
 """Everything that the user is working on, as one immutable value."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.prepare import prepare
 from engine.data.schema import Schema, describe
 from engine.data.settings import Settings
 from engine.data.table import Table
+from engine.data.weights import looks_like_weights
 from engine.errors import InputError
 from engine.explain.narration import standing
+from engine.id3.nodes import Status
 from engine.id3.replay import Choice, choices_in, passed_over, regrow
 from engine.id3.rules import Rules
-from engine.id3.tree import ROOT_KEY, Status, Tree
+from engine.id3.tree import ROOT_KEY, Tree
 from engine.judge.evaluate import Trial, try_on
 from engine.judge.examples import Examples, held_out, to_test
 from engine.judge.predict import asked_attributes
@@ -33,6 +38,8 @@ class Intent:
 
 @dataclass(frozen=True, eq=False)
 class Work:
+    """It is about one target. Where there are several, it also holds the work on each of the others."""
+
     schema: Schema
     rules: Rules
     # None while the table cannot give a tree; `problem` then says why, and `intent` waits for it.
@@ -45,6 +52,7 @@ class Work:
     unusable_test: str | None = None
     # A saved tree that is being stepped through: its splits are made in place of ID3's.
     lesson: Tree | None = None
+    others: tuple["Work", ...] = ()
     # What the last change did, and the key of the node that it was about.
     said: str = ""
     focus: int = ROOT_KEY
@@ -66,6 +74,30 @@ class Work:
         return self.tree
 
     @property
+    def each_target(self) -> list["Work"]:
+        """The work on each target by itself, in their order."""
+        if not self.others:
+            return [self]
+        by_name = {work.schema.target_name: work for work in (replace(self, others=()), *self.others)}
+        return [by_name[name] for name in self.schema.target_names]
+
+    def showing(self, target: str) -> "Work":
+        """The same work, turned to another of its targets."""
+        return replace(gathered(self.each_target, target), stamp=self.stamp)
+
+    def for_each_target(self, command: Callable[["Work"], "Work"]) -> "Work":
+        """Do to every target's work what `command` does to one."""
+        before, after = self.each_target, []
+        for index, work in enumerate(before):
+            with part(index / len(before), (index + 1) / len(before)):
+                after.append(command(work))
+        if all(new is old for new, old in zip(after, before, strict=True)):
+            return self
+        place = self.schema.targets.index(self.schema.target)
+        changed = gathered(after, after[place].schema.target_name)
+        return replace(changed, stamp=object()) if self.others else changed
+
+    @property
     def steps_ahead(self) -> int:
         """How many splits of a saved tree are still to be replayed."""
         return len(self.lesson.steps) - len(self.grown.steps) if self.lesson else 0
@@ -74,6 +106,10 @@ class Work:
     def trial(self) -> Trial | None:
         """The tree on the test rows, if there are any."""
         return try_on(self.tree, self.test) if self.tree and self.test and not self.test_problem else None
+
+    @cached_property
+    def training_trial(self) -> Trial:
+        return try_on(self.grown, held_out(self.table, self.grown.dataset, self.grown.dataset.rows))
 
     @cached_property
     def test_problem(self) -> str | None:
@@ -89,6 +125,9 @@ class Work:
         target = self.schema.fields[self.schema.target].attribute
         if self.tree and target.missing_count:
             notes.append(f"Left out {counted(target.missing_count, 'row')} with no value for {quoted(target.name)}.")
+        weights = self.tree.target.weights if self.tree else None
+        if weights and (weightless := int(np.count_nonzero((weights.values == 0) & ~target.missing))):
+            notes.append(f"Left out {counted(weightless, 'row')} with a weight of 0.")
         fields = self.schema.fields
         notes += [f"{quoted(f.attribute.name)} is set aside. {f.doubt}" for f in self.schema.set_aside if f.doubt]
         by_choice = {name for name, used in self.settings.used.items() if not used}
@@ -100,8 +139,21 @@ class Work:
         if self.test_problem:
             notes.append(f"The tree is not tested. {self.test_problem}")
         elif self.test_table and self.test and (unused := len(self.test_table) - len(self.test.rows)):
-            notes.append(f"Left out {counted(unused, 'test row')} with no class.")
+            lack = ("class" if self.grown.dataset.classes else "value") + (" or no weight" if weights else "")
+            notes.append(f"Left out {counted(unused, 'test row')} with no {lack}.")
+        if weights and self.test_table and self.test and self.test.weights is None:
+            notes.append(
+                f"{self.test_table.name} has no column {quoted(weights.name)}, so each of its rows counts once."
+            )
         return notes
+
+    @property
+    def possible_weight(self) -> str | None:
+        """A column that is named like a count or a weight, while the user has said nothing of its role."""
+        if self.schema.weight is not None:
+            return None
+        undecided = (field.attribute for field in self.schema.used if field.attribute.name not in self.settings.used)
+        return next((attribute.name for attribute in undecided if looks_like_weights(attribute)), None)
 
     def with_tree(self, tree: Tree, said: str, focus: int = ROOT_KEY, lesson: Tree | None = None) -> "Work":
         # Stepping through a saved tree changes nothing that would need saving.
@@ -112,7 +164,13 @@ def begin(table: Table, settings: Settings = Settings(), rules: Rules = Rules())
     with part(0, 0.3):
         schema = describe(table, settings)
     with part(0.3, 1):
-        return rebuilt(Work(schema, rules), "", schema, rules)
+        return _rebuilt_for_each_target(Work(schema, rules), "", schema, rules, None)
+
+
+def gathered(works: Sequence[Work], shown: str) -> Work:
+    """The work on each of several targets, as one."""
+    work = next(work for work in works if work.schema.target_name == shown)
+    return replace(work, others=tuple(other for other in works if other is not work)) if len(works) > 1 else work
 
 
 def revise(
@@ -127,23 +185,44 @@ def revise(
     table, settings = work.table if table is None else table, settings or work.settings
     if settings.target is None and intent is None and len(table.columns) > len(work.table.columns):
         # The target was the last column, and must not change because another now is.
-        settings = replace(settings, target=work.table.names[work.schema.target])
+        settings = replace(settings, target=work.schema.target_name)
     unchanged = table is work.table and settings == work.settings
     schema = work.schema if unchanged else describe(table, settings, work.schema)
-    return rebuilt(work, said, schema, rules or work.rules, intent)
+    return _rebuilt_for_each_target(work, said, schema, rules or work.rules, intent)
+
+
+def _rebuilt_for_each_target(work: Work, said: str, schema: Schema, rules: Rules, intent: Intent | None) -> Work:
+    earlier, works = {each.schema.target_name: each for each in work.each_target}, []
+    for index, name in enumerate(schema.target_names):
+        # A lone target that gives way to another, as when a column is deleted, hands on how far it was grown.
+        is_heir = not work.others and len(schema.targets) == 1
+        before = earlier.get(name) or (work if is_heir else Work(schema, rules))
+        own = schema
+        if name != schema.target_name:
+            settings = replace(schema.settings, target=name)
+            is_same = before.table is schema.table and before.settings == settings
+            own = before.schema if is_same else describe(schema.table, settings, schema)
+        with part(index / len(schema.targets), (index + 1) / len(schema.targets)):
+            works.append(rebuilt(replace(before, test_table=work.test_table), said, own, rules, intent))
+    return gathered(works, schema.target_name)
 
 
 def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, intent: Intent | None = None) -> Work:
-    """The tree is grown again only if something that it was grown from has changed."""
+    """For one target. The tree is grown again only if something that it was grown from has changed."""
     tree, starts_afresh = work.tree, intent is not None
     after = Work(schema, rules, intent=intent or intent_of(work), test_table=work.test_table)
     dataset = tree.dataset if tree and schema is work.schema else _dataset_of(schema)
     if isinstance(dataset, InputError):
         return replace(after, problem=dataset, said=said or str(dataset))
-    if tree and not starts_afresh and rules == work.rules and dataset.has_same_values(tree.dataset):
+    if (
+        tree
+        and not starts_afresh
+        and rules.suited_to(dataset.target) == tree.rules
+        and dataset.has_same_values(tree.dataset)
+    ):
         lesson = replace(work.lesson, dataset=dataset) if work.lesson else None
         return with_test_rows(replace(after, tree=replace(tree, dataset=dataset), lesson=lesson, said=said))
-    if tree and not starts_afresh and (tree.nodes["status"] == Status.PRUNED).any():
+    if tree and not starts_afresh and (tree.statuses == Status.PRUNED).any():
         said += " The tree is no longer pruned."
     tree, lost = regrow(dataset, rules, after.intent.choices, after.intent.splits, after.intent.left_open)
     if lost:
@@ -162,7 +241,9 @@ def intent_of(work: Work) -> Intent:
 
 def with_test_rows(work: Work) -> Work:
     """The work, with its held-out rows or its test table encoded for its tree."""
-    dataset = work.grown.dataset
+    if work.tree is None:
+        return work
+    dataset = work.tree.dataset
     if work.test_table is None:
         test = held_out(work.table, dataset, dataset.test_rows) if len(dataset.test_rows) else None
         return replace(work, test=test, unusable_test=None)

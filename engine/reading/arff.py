@@ -19,6 +19,7 @@ SIGNATURE = re.compile(rb"(?i)\A(?:\s*%[^\n]*\n)*\s*@(?:relation|attribute)\s")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|[a-z]+)(.*)")
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,]+")
+_LABEL_COUNT = re.compile(r"(?i:@relation)\s.*[\s:]-C\s+(-?\d{1,9})\b")
 _NOT_PLAIN = re.compile(r"""['"%{\s]""")
 _KINDS = {
     **dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC),
@@ -43,11 +44,21 @@ def read_arff(text: str) -> Table:
             columns.append(Column(_unquoted(found[1]), text_cells([]), _KINDS[found[2].lower()]))
             # What a sparse row leaves out is zero, or the first of the declared values.
             unwritten.append([*_values(found[3].rpartition("}")[0]), "0"][0])
+    columns = _with_labels(columns, lines[:start])
     blocks = blocks_of(_rows(lines, start, unwritten))
     if not blocks:
         raise InputError("There are column names but no rows of data.")
     filled = [replace(c, cells=pa.chunked_array([b.column(i) for b in blocks])) for i, c in enumerate(columns)]
     return make_table(filled, lines=np.concatenate([block.lines for block in blocks]))
+
+
+def _with_labels(columns: list[Column], header: list[str]) -> list[Column]:
+    """MEKA's "-C 6" in the relation makes labels of the first six attributes, and "-C -6" of the last six."""
+    count = next((int(found[1]) for line in header if (found := _LABEL_COUNT.match(line))), 0)
+    if abs(count) >= len(columns) > 0:
+        raise InputError(f"Its relation declares {abs(count):,} labels, of only {len(columns):,} attributes.")
+    labels = range(count) if count >= 0 else range(len(columns) + count, len(columns))
+    return [replace(column, is_target=index in labels) for index, column in enumerate(columns)]
 
 
 def _rows(lines: list[str], start: int, unwritten: list[str]) -> Iterator[Row]:

@@ -12,12 +12,14 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 
+from engine.data.outcome import Outcome
 from engine.errors import MAX_FILE_BYTES, InputError, check_limit
 from engine.id3.tree import Tree
 from engine.progress import report
 from engine.project.changes import Change
-from engine.project.history import History, Memory, Pin, Step
-from engine.project.work import Intent
+from engine.project.history import History, Pin, Step
+from engine.project.memory import Memory, TreeMemory
+from engine.project.work import Intent, Work
 from engine.reading.files import contents
 from engine.storage.stored_settings import (
     Stored,
@@ -41,7 +43,7 @@ from engine.storage.stored_table import (
     table_from,
     write_cells,
 )
-from engine.storage.stored_tree import nodes_from, stored_nodes, stored_tree, tree_from
+from engine.storage.stored_tree import nodes_from, patch_from, stored_nodes, stored_patch
 from engine.storage.version_1 import from_version_1
 from engine.wording import counted
 
@@ -56,13 +58,15 @@ _DAMAGE = (
 
 def write_project(history: History, file: BinaryIO) -> None:
     work, store = history.now, CellStore()
-    now = Memory.of(work, None)
+    now, shown_first = Memory.of(work, None), (work, *work.others)
     project = {
         "format": FORMAT,
         "version": VERSION,
         "now": _stored(now, None, store),
-        "categories": _categories(work.tree) if work.tree else None,
-        "lesson": stored_nodes(work.lesson.nodes) if work.lesson and work.steps_ahead else None,
+        "categories": [_categories(each.tree) if each.tree else None for each in shown_first],
+        "lessons": [
+            stored_nodes(each.lesson.nodes) if each.lesson and each.steps_ahead else None for each in shown_first
+        ],
         "undo": _stored_steps(history.past, now, store),
         "redo": _stored_steps(history.future, now, store),
         "pins": [{"name": name, **_stored(Memory.of(pinned, work), now, store)} for name, pinned in history.pins],
@@ -117,7 +121,7 @@ def _json(value: Any) -> Iterator[str]:
         for start in range(0, len(value), _NUMBERS_AT_ONCE):
             report()
             numbers = json.dumps(value[start : start + _NUMBERS_AT_ONCE].tolist(), separators=(",", ":"))
-            yield ("," if start else "") + numbers[1:-1].replace("NaN", "null")
+            yield ("," if start else "") + numbers[1:-1]
         yield "]"
     else:
         yield json.dumps(value)
@@ -130,33 +134,43 @@ def _categories(tree: Tree) -> dict[str, Any]:
 
 
 def _stored(memory: Memory, neighbour: Memory | None, store: CellStore) -> Stored:
-    """One state of the work. Its settings, outcome and rules are left out where they are its neighbour's."""
+    """One state of the work. Its settings, outcomes and rules are left out where they are its neighbour's."""
     stored = {
         "said": memory.said,
         "table": stored_table(memory.table, store, HISTORY if neighbour else TABLE),
         "test_table": memory.test_table and stored_table(memory.test_table, store, HISTORY if neighbour else TEST),
-        "tree": stored_tree(memory.tree) if memory.tree else None,
+        "trees": [
+            {"patch": stored_patch(tree.patch)} if tree.patch else {"intent": stored_intent(tree.intent)}
+            for tree in memory.trees
+        ],
     }
-    if memory.tree is None:
-        stored["intent"] = stored_intent(memory.intent)
     if neighbour is None or memory.settings != neighbour.settings:
         stored["settings"] = stored_settings(memory.settings)
-    if neighbour is None or memory.outcome != neighbour.outcome:
-        stored["outcome"] = stored_outcome(memory.outcome)
+    if neighbour is None or _outcomes(memory) != _outcomes(neighbour):
+        stored["outcomes"] = [stored_outcome(outcome) for outcome in _outcomes(memory)]
     if neighbour is None or memory.rules != neighbour.rules:
         stored["rules"] = stored_rules(memory.rules)
     return stored
 
 
+def _outcomes(memory: Memory) -> list[Outcome]:
+    return [tree.outcome for tree in memory.trees]
+
+
 def _memory_from(stored: Stored, neighbour: Memory | None, members: Members) -> Memory:
+    outcomes = _outcomes(neighbour) if neighbour and "outcomes" not in stored else map(outcome_from, stored["outcomes"])
+    trees = [
+        TreeMemory(outcome, patch_from(tree["patch"]), Intent())
+        if "patch" in tree
+        else TreeMemory(outcome, None, intent_from(tree["intent"]))
+        for outcome, tree in zip(outcomes, stored["trees"], strict=True)
+    ]
     return Memory(
         table_from(stored["table"], members),
         table_from(stored["test_table"], members) if stored["test_table"] else None,
         neighbour.settings if neighbour and "settings" not in stored else settings_from(stored["settings"]),
-        neighbour.outcome if neighbour and "outcome" not in stored else outcome_from(stored["outcome"]),
         neighbour.rules if neighbour and "rules" not in stored else rules_from(stored["rules"]),
-        tree_from(stored["tree"]) if stored["tree"] else None,
-        Intent() if stored["tree"] else intent_from(stored["intent"]),
+        tuple(trees),
         str(stored["said"]),
     )
 
@@ -180,14 +194,23 @@ def _steps_from(stored: list[Stored], neighbour: Memory, members: Members) -> tu
 
 def _history(project: Stored, members: Members) -> History:
     now = _memory_from(project["now"], None, members)
-    work = replace(now, lesson=nodes_from(project["lesson"]) if project["lesson"] else None).restored(None)
-    if work.tree is None:
-        work = replace(work, said=str(work.problem))
-    elif now.tree is not None:
-        if json.dumps(project["categories"]) != json.dumps(_categories(work.tree)):
-            raise ValueError("its categories are not those of its table")
-        lesson, how = (work.lesson, "Press Step") if work.lesson else (work.tree, "Press Reset, then Step,")
-        said = f"This project has {counted(len(lesson.steps), 'saved step')}. {how} to go through them."
-        work = replace(work, lesson=lesson, said=said if len(lesson.steps) else "Press Step to begin.")
+    lessons = zip(now.trees, project["lessons"], strict=True)
+    trees = tuple(replace(tree, lesson=nodes_from(lesson) if lesson else None) for tree, lesson in lessons)
+    work = replace(now, trees=trees).restored(None)
+    shown, *others = map(_as_opened, (work, *work.others), project["categories"])
+    work = replace(shown, others=tuple(others))
     pins = tuple(Pin(str(pin["name"]), _memory_from(pin, now, members).restored(work)) for pin in project["pins"])
     return History(work, _steps_from(project["undo"], now, members), _steps_from(project["redo"], now, members), pins)
+
+
+def _as_opened(work: Work, categories: Stored | None) -> Work:
+    """The work on one target, with its saved steps ready to replay."""
+    if work.tree is None:
+        return replace(work, said=str(work.problem))
+    if categories is None:
+        return work
+    if json.dumps(categories) != json.dumps(_categories(work.tree)):
+        raise ValueError("its categories are not those of its table")
+    lesson, how = (work.lesson, "Press Step") if work.lesson else (work.tree, "Press Reset, then Step,")
+    said = f"This project has {counted(len(lesson.steps), 'saved step')}. {how} to go through them."
+    return replace(work, lesson=lesson, said=said if len(lesson.steps) else "Press Step to begin.")

@@ -4,12 +4,14 @@ from typing import Any
 
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
+from engine.data.forms import Predicted
 from engine.data.interpret import Conventions
 from engine.data.outcome import Outcome
 from engine.data.settings import Settings
+from engine.id3.measures import MEASURES
+from engine.id3.picks import Pick, PickedCuts, PickedGroups, PickedValue
 from engine.id3.replay import Choice
-from engine.id3.rules import Rules
-from engine.id3.scores import Criterion
+from engine.id3.rules import Categories, Rules
 from engine.project.work import Intent
 
 Stored = dict[str, Any]
@@ -19,6 +21,11 @@ def stored_settings(settings: Settings) -> Stored:
     conventions = settings.conventions
     return {
         "target": settings.target,
+        "targets": settings.targets,
+        "forms": {
+            name: _stored_binning(form) if isinstance(form, Binning) else form for name, form in settings.forms.items()
+        },
+        "weight": settings.weight,
         "kinds": dict(settings.kinds),
         "used": dict(settings.used),
         "conventions": {
@@ -28,8 +35,7 @@ def stored_settings(settings: Settings) -> Stored:
             "date_order": conventions.date_order,
             "edition": conventions.edition,
         },
-        "binning": _stored_binning(settings.binning),
-        "target_binning": _stored_binning(settings.target_binning),
+        "binning": settings.binning and _stored_binning(settings.binning),
         "test_share": settings.test_share,
         "validation_share": settings.validation_share,
         "seed": settings.seed,
@@ -40,6 +46,12 @@ def settings_from(stored: Stored) -> Settings:
     conventions = stored["conventions"]
     return Settings(
         target=stored["target"],
+        targets=None if stored["targets"] is None else tuple(map(str, stored["targets"])),
+        forms={
+            name: Predicted(form) if isinstance(form, str) else _binning_from(form)
+            for name, form in stored["forms"].items()
+        },
+        weight=stored["weight"],
         kinds={name: Kind(kind) for name, kind in stored["kinds"].items()},
         used={name: bool(used) for name, used in stored["used"].items()},
         conventions=Conventions(
@@ -49,55 +61,63 @@ def settings_from(stored: Stored) -> Settings:
             date_order=str(conventions["date_order"]),
             edition=int(conventions["edition"]),
         ),
-        binning=_binning_from(stored["binning"]),
-        target_binning=_binning_from(stored["target_binning"]),
+        binning=_binning_from(stored["binning"]) if stored["binning"] else None,
         test_share=float(stored["test_share"]),
         validation_share=float(stored["validation_share"]),
         seed=int(stored["seed"]),
     )
 
 
-def _stored_binning(binning: Binning | None) -> Stored | None:
-    return {"count": binning.count, "equal_count": binning.equal_count} if binning else None
+def _stored_binning(binning: Binning) -> Stored:
+    return {"count": binning.count, "equal_count": binning.equal_count, "edges": binning.edges}
 
 
-def _binning_from(stored: Stored | None) -> Binning | None:
-    return Binning(int(stored["count"]), bool(stored["equal_count"])) if stored else None
+def _binning_from(stored: Stored) -> Binning:
+    if stored["edges"]:
+        return Binning.at(map(float, stored["edges"]))
+    return Binning(int(stored["count"]), bool(stored["equal_count"]))
 
 
 def stored_outcome(outcome: Outcome) -> Stored:
-    return {"target": outcome.target, "kinds": dict(outcome.kinds), "used": outcome.used}
+    return {
+        "target": outcome.target,
+        "kinds": dict(outcome.kinds),
+        "used": outcome.used,
+        "is_quantity": outcome.is_quantity,
+    }
 
 
 def outcome_from(stored: Stored) -> Outcome:
     kinds = {name: Kind(kind) for name, kind in stored["kinds"].items()}
-    return Outcome(str(stored["target"]), kinds, tuple(map(str, stored["used"])))
+    return Outcome(str(stored["target"]), kinds, tuple(map(str, stored["used"])), bool(stored["is_quantity"]))
 
 
 def stored_rules(rules: Rules) -> Stored:
     return {
-        "criterion": rules.criterion,
+        "measure": rules.measure.name,
         "max_depth": rules.max_depth,
         "min_rows": rules.min_rows,
         "min_gain": rules.min_gain,
         "split_at_no_gain": rules.split_at_no_gain,
-        "yes_no": rules.yes_no,
+        "categories": rules.categories,
     }
 
 
 def rules_from(stored: Stored) -> Rules:
     return Rules(
-        criterion=Criterion(stored["criterion"]),
+        measure=MEASURES[stored["measure"]],
         max_depth=None if stored["max_depth"] is None else int(stored["max_depth"]),
         min_rows=int(stored["min_rows"]),
         min_gain=float(stored["min_gain"]),
         split_at_no_gain=bool(stored["split_at_no_gain"]),
-        yes_no=bool(stored["yes_no"]),
+        categories=Categories(stored["categories"]),
     )
 
 
 def stored_intent(intent: Intent) -> Stored:
-    choices = [{"path": choice.path, "column": choice.column, "detail": choice.detail} for choice in intent.choices]
+    choices = [
+        {"path": choice.path, "column": choice.column, "pick": _stored_pick(choice.pick)} for choice in intent.choices
+    ]
     return {
         "choices": choices,
         "splits": intent.splits,
@@ -106,6 +126,30 @@ def stored_intent(intent: Intent) -> Stored:
 
 
 def intent_from(stored: Stored) -> Intent:
-    choices = [Choice(tuple(map(tuple, each["path"])), each["column"], each["detail"]) for each in stored["choices"]]
+    choices = [
+        Choice(tuple(map(tuple, each["path"])), each["column"], _pick_from(each["pick"])) for each in stored["choices"]
+    ]
     splits = None if stored["splits"] is None else int(stored["splits"])
     return Intent(tuple(choices), splits, frozenset(map(int, stored["left_open"])))
+
+
+def _stored_pick(pick: Pick | None) -> Stored | None:
+    match pick:
+        case PickedCuts(thresholds, missing_joins):
+            return {"thresholds": thresholds, "missing": missing_joins}
+        case PickedValue(label):
+            return {"value": label}
+        case PickedGroups(groups, missing_joins):
+            return {"groups": groups, "missing": missing_joins}
+    return None
+
+
+def _pick_from(stored: Stored | None) -> Pick | None:
+    if stored is None:
+        return None
+    if "value" in stored:
+        return PickedValue(str(stored["value"]))
+    missing_joins = None if stored["missing"] is None else int(stored["missing"])
+    if "groups" in stored:
+        return PickedGroups(tuple(tuple(map(str, group)) for group in stored["groups"]), missing_joins)
+    return PickedCuts(tuple(map(float, stored["thresholds"])), missing_joins)

@@ -1,50 +1,78 @@
 """The description in a version 1 project, rewritten as version 2."""
 
-from typing import Any
-
+import numpy as np
 import pyarrow as pa
 
 from engine.project.changes import Change
+from engine.storage.stored_settings import Stored
 from engine.storage.stored_table import TABLE, TEST, Members
-
-Stored = dict[str, Any]
 
 
 def from_version_1(old: Stored, members: Members) -> Stored:
-    conventions = {**old["settings"]["conventions"], "edition": 1}
     now = {
         "table": _table(old["table"], TABLE, members),
         "test_table": _table(old["test_table"], TEST, members) if "test_table" in old else None,
-        "settings": {**old["settings"], "conventions": conventions},
-        "outcome": old["outcome"],
-        "rules": old["rules"],
+        "settings": _settings(old),
+        "outcomes": [{**old["outcome"], "is_quantity": False}],
+        "rules": _rules(old["rules"]),
         "said": "",
     }
     if "tree" not in old:
-        now |= {"tree": None, "intent": {**old["intent"], "left_open": []}}
-        return {"now": now, "lesson": None, "categories": None, "undo": [], "redo": [], "pins": []}
-    classes = len(old["categories"]["classes"])
-    now["tree"] = {"removed": [], "added": [], "nodes": _nodes(old["tree"], classes)}
+        now["trees"] = [{"intent": _intent(old["intent"])}]
+        return {"now": now, "lessons": [None], "categories": [None], "undo": [], "redo": [], "pins": []}
+    categories = old["categories"]
+    now["trees"] = [{"patch": {"removed": [], "added": [], "nodes": _nodes(old["tree"], categories)}}]
 
     def step(stored: Stored) -> Stored:
-        tree = {"removed": stored["removed"], "added": stored["added"], "nodes": _nodes(stored["nodes"], classes)}
-        tables = {"table": "same", "test_table": "same" if "test_table" in old else None}
+        patch = {"removed": stored["removed"], "added": stored["added"], "nodes": _nodes(stored["nodes"], categories)}
         return {
             "change": Change(stored["title"]).name,
             "said": stored["said"],
-            "rules": stored["rules"],
-            "tree": tree,
-            **tables,
+            "rules": _rules(stored["rules"]),
+            "trees": [{"patch": patch}],
+            "table": "same",
+            "test_table": "same" if "test_table" in old else None,
         }
 
     return {
         "now": now,
-        "lesson": _nodes(old["lesson"], classes) if "lesson" in old else None,
-        "categories": old["categories"],
+        "lessons": [_nodes(old["lesson"], categories) if "lesson" in old else None],
+        "categories": [categories],
         "undo": [step(stored) for stored in old["undo"]],
         "redo": [step(stored) for stored in old["redo"]],
         "pins": [],
     }
+
+
+def _settings(old: Stored) -> Stored:
+    """Version 1 has one target, never a quantity. It is named, in case the table declares several."""
+    settings, target = old["settings"], old["outcome"]["target"]
+    binning, bands = (
+        {**settings[name], "edges": []} if settings[name] else None for name in ("binning", "target_binning")
+    )
+    return {
+        **settings,
+        "target": target,
+        "targets": [],
+        "forms": {target: bands or "classes"} if bands or "tree" in old else {},
+        "weight": None,
+        "binning": binning,
+        "conventions": {**settings["conventions"], "edition": 1},
+    }
+
+
+def _rules(old: Stored) -> Stored:
+    return {**old, "measure": old["criterion"], "categories": "yes-no" if old["yes_no"] else "each-value"}
+
+
+def _intent(old: Stored) -> Stored:
+    def pick(detail: float | str | None) -> Stored | None:
+        if detail is None:
+            return None
+        return {"value": detail} if isinstance(detail, str) else {"thresholds": [detail], "missing": None}
+
+    choices = [{**choice, "pick": pick(choice["detail"])} for choice in old["choices"]]
+    return {"choices": choices, "splits": old["splits"], "left_open": []}
 
 
 def _table(old: Stored, member: str, members: Members) -> Stored:
@@ -66,6 +94,24 @@ def _reason(sentence: str) -> Stored | None:
     return {"brief": brief[0].lower() + brief[1:], "sentence": sentence} if sentence else None
 
 
-def _nodes(old: Stored, classes: int) -> Stored:
-    # Version 1 does not tell a dragged threshold from ID3's own, so every forced one is kept where it is.
-    return {**old, "classes": classes, "chosen": old["forced"]}
+def _nodes(old: Stored, categories: Stored) -> Stored:
+    counts = np.array(old["counts"], np.int32).reshape(-1, len(categories["classes"]))
+    attributes, thresholds = np.array(old["attribute"], np.intp), np.array(old["threshold"], float)
+    asks = np.array(old["status"]) <= 1
+    has_value = asks & ~np.isnan(thresholds)
+    has_labels = np.array([bool(attribute["labels"]) for attribute in categories["attributes"]] + [False])[attributes]
+    no_question, cuts, each_value, one_value = range(4)
+    shapes = np.select([~asks, ~has_value, has_labels], [no_question, each_value, one_value], cuts)
+    questions = {
+        "shape": shapes,
+        "column": np.where(asks, attributes, 0),
+        "sides": 2 * has_value,
+        "missing": 2 * has_value,
+        # Version 1 does not tell a dragged threshold from ID3's own, so every forced one is kept where it is.
+        "chosen": old["forced"],
+        "size": has_value,
+        "values": thresholds[has_value],
+        "value_sides": np.zeros(np.count_nonzero(has_value)),
+    }
+    statistics = {"width": counts.shape[1], "are_counts": True, "values": counts}
+    return {**old, "children": old["branches"], "rows": counts.sum(1), "statistics": statistics, "questions": questions}

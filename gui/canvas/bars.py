@@ -8,15 +8,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.data.bins import MAX_BINS, Binning
-from engine.data.prepare import NeedsBins
+from engine.data.forms import USUAL_BANDS
+from engine.data.prepare import NeedsBands
+from engine.data.weights import BadWeights
 from engine.drawing.search import find_nodes
-from engine.id3.naming import condition, way_in
+from engine.id3.naming import text_of, way_in
 from engine.id3.tree import ROOT_KEY
-from engine.wording import shortened
+from engine.project import commands
+from engine.project.changes import Change
+from engine.wording import quoted, shortened
 from gui.canvas.canvas import Canvas
 from gui.state.document import Document
-from gui.widgets.basics import Choice, Count, button, holding, label, line_edit, literal, row
+from gui.widgets.basics import button, label, line_edit, literal, row
 
 _MOST_LIT = 2_000
 
@@ -35,14 +38,15 @@ class Notice(Strip):
     def __init__(self, document: Document, open_data: Callable[[], object]) -> None:
         super().__init__(document)
         self.text, self._dismissed, self._showing = label(), set[str](), list[str]()
-        self.bins = Count("Number of bins", 2, MAX_BINS, lambda _: None)
-        self.bins.show_value(3)
-        self.kind = Choice("Kind of bins", lambda _: None, [("equal width", False), ("equal count", True)])
-        self.cut = button("Cut into bins", self._cut, primary=True)
-        self.offer = holding(row(self.bins, self.kind, self.cut))
+        self.cut = button(
+            "Cut into bands",
+            lambda: document.do(Change.TARGET, partial(commands.set_form, form=USUAL_BANDS)),
+            primary=True,
+        )
+        self.weigh = button("Use as weight", self._weigh)
         self.dismiss = button("Got it", self._dismiss, flat=True)
         self.review = button("See the data", open_data, flat=True)
-        layout = row(self.text, self.offer, self.review, self.dismiss)
+        layout = row(self.text, self.cut, self.weigh, self.review, self.dismiss)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -60,25 +64,33 @@ class Notice(Strip):
         ):
             # The user has read it and moved on; the status bar keeps the counts.
             self._dismissed.update(self._showing)
-        notes = self._showing = [note for note in work.notes if note not in self._dismissed]
-        text = " ".join(notes[:2]) + f" And {len(notes) - 2} more." * (len(notes) > 2)
-        needs_bins = isinstance(work.problem, NeedsBins)
+        notes = self._showing = [
+            note for note in (self._weight_offer, *work.notes) if note and note not in self._dismissed
+        ]
+        text = " ".join(notes[:2]) + (f" And {len(notes) - 2} more." if len(notes) > 2 else "")
+        needs_bands = isinstance(work.problem, NeedsBands)
         if work.problem:
-            advice = "Choose another target, or cut it into bins." if needs_bins else "Choose another target."
+            advice = "Choose another target, or cut it into bands." if needs_bands else "Choose another target."
+            advice = "Correct it under Data." if isinstance(work.problem, BadWeights) else advice
             text = f"{work.problem} {advice}" if len(work.table) else "Type your table in, and the tree appears here."
         self.text.setText(shortened(text, 330))
-        self.offer.setVisible(needs_bins)
+        self.cut.setVisible(needs_bands)
+        self.weigh.setVisible(not work.problem and self._weight_offer in notes)
         self.dismiss.setVisible(not work.problem)
-        self.review.setVisible(not work.problem)
+        self.review.setVisible(not needs_bands and bool(len(work.table)))
         self.setVisible(bool(text))
 
     def _dismiss(self) -> None:
-        self._dismissed.update(self.document.work.notes)
+        self._dismissed.update(self._showing)
         self.refresh()
 
-    def _cut(self) -> None:
-        binning = Binning(self.bins.value(), self.kind.value)
-        self.document.set(f"Cut the target into {binning}.", target_binning=binning)
+    @property
+    def _weight_offer(self) -> str:
+        name = self.document.work.possible_weight
+        return f"Does {quoted(name)} say how much each row counts? For now it is an ordinary column." if name else ""
+
+    def _weigh(self) -> None:
+        self.document.do(Change.ROLE, partial(commands.set_weight, name=self.document.work.possible_weight))
 
 
 class Breadcrumb(Strip):
@@ -102,7 +114,7 @@ class Breadcrumb(Strip):
             self._keys = [tree.key(node) for node in shown]
             names = [
                 "Whole tree" + "  ›  …" * (len(path) > 5),
-                *(f"›  {condition(*way_in(tree, n), 20)}" for n in shown[1:]),
+                *(f"›  {text_of(*way_in(tree, n), 20)}" for n in shown[1:]),
             ]
             for place, crumb in enumerate(self.crumbs):
                 crumb.setVisible(place < len(names))

@@ -39,9 +39,9 @@ def paint_callouts(painter: QPainter, scene: Scene, camera: Camera, screen: QRec
         if len(taken) < _MOST_SHOWN and makes_sense and fits and not any(map(rect.intersects, taken)):
             named.add(item)
             taken.append(rect.adjusted(-2, 4, 2, -4))
-            colour = theme.of_class(content.majority)
+            colour = theme.colour(content.hue)
             painter.setPen(theme.forced if content.look == Look.FORCED else theme.border if is_split else colour)
-            painter.setBrush(theme.card if is_split else theme.tint(colour))
+            painter.setBrush(theme.card if is_split else theme.fill(content.hue))
             painter.drawRoundedRect(rect, *(3, 3) if is_split else (9, 9))
             write(painter, theme, rect.center().x(), rect.top() + 12, way_in, align=0.5)
             write(painter, theme, rect.center().x(), rect.bottom() - 5, title, align=0.5, face=STRONG, ink="text")

@@ -9,7 +9,8 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent,
 from PySide6.QtWidgets import QToolTip
 
 from engine.drawing.graph import empty_leaf_of
-from engine.id3.naming import asked_at, class_counts_text, rule, values_without_rows
+from engine.id3.describing import statistics_text
+from engine.id3.naming import asked_at, rule, values_without_rows
 from engine.wording import listed
 from gui.canvas.stage import Stage
 from gui.picture.painter import TITLES_ONLY, smooth
@@ -164,9 +165,9 @@ class Canvas(Stage):
         tree, node = self.scene.tree, self.scene.nodes[item]
         if node < 0:
             values = listed(values_without_rows(tree, empty_leaf_of(node)), 20, "or")
-            return f"No row here has {values}, so the majority class of the node above is predicted."
+            return f"No row here has {values}, so it gets the answer of the node above."
         asks = f"\nSplit on {asked_at(tree, node)}" if tree.is_split[node] else ""
-        return f"Node {node}: {rule(tree, node) or 'all rows'}\n{class_counts_text(tree, node)}{asks}"
+        return f"Node {node}: {rule(tree, node) or 'all rows'}\n{statistics_text(tree, node)}{asks}"
 
     def _pick(self, item: int) -> None:
         assert self.scene is not None

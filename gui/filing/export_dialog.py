@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
 
+from engine.data.forms import Predicted
 from engine.drawing.options import Picture, Style
 from engine.export.as_html import MOST_STEPS
 from engine.export.formats import preview_text
@@ -51,6 +52,14 @@ _SIZES = {
     "Four times screen resolution": {"scale": 4.0},
     "A slide (16:9)": {"size": "slide"},
     "A page (A4)": {"size": "page"},
+}
+# What a card can show, as it is called for classes and for a quantity.
+_DETAILS = {
+    "counts": ("Class counts", "Rows, mean and spread"),
+    "bar": ("Class bar", "Distribution"),
+    "entropy": ("Entropy", "Variance"),
+    "gain": ("Gain", "Its fall"),
+    "numbers": ("Node numbers", "Node numbers"),
 }
 _DRAWN = (".png", ".svg", ".pdf", ".gif")
 
@@ -98,14 +107,7 @@ class ExportDialog(QDialog):
         self.theme = Choice("Colours", changed, [("Light", "light"), ("Dark", "dark"), ("Black and white", "print")])
         self.direction = Choice("Direction", changed, [("Top down", False), ("Left to right", True)])
         self.transparent = check_box("Transparent background", changed)
-        shown = {
-            "counts": "Class counts",
-            "bar": "Class bar",
-            "entropy": "Entropy",
-            "gain": "Gain",
-            "numbers": "Node numbers",
-        }
-        self.shows = {name: check_box(text, changed, checked=True) for name, text in shown.items()}
+        self.shows = {name: check_box("", changed, checked=True) for name in _DETAILS}
         self.details = holding(column(*self.shows.values(), spacing=3))
         self.form = form(
             ("Format", self.format),
@@ -169,6 +171,9 @@ class ExportDialog(QDialog):
         self.part.offer([("The whole tree", ROOT_KEY), *below])
         self.part.show_value(ROOT_KEY)
         self.direction.show_value(document.style.sideways)
+        is_quantity = document.work.schema.form == Predicted.AS_QUANTITY
+        for name, texts in _DETAILS.items():
+            self.shows[name].setText(texts[is_quantity])
         self.preview.image = QImage()
         self.open()
         self.refresh()

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter
 
@@ -10,7 +11,7 @@ from engine.data.bins import MAX_BINS, Binning
 from engine.explain.columns import DEFAULT_BINNING, Overview, contingency, overview, pair_working
 from engine.export.as_csv import overview_as_csv
 from engine.storage.writing import write_file
-from engine.wording import figure, percent, shortened
+from engine.wording import figure, percent, shortened, weight_text
 from gui.picture.files import png_bytes
 from gui.state.document import Document
 from gui.state.jobs import Purpose
@@ -118,9 +119,13 @@ class ColumnsPage(View):
         x, y = made.profiles[first], made.profiles[second]
         counts, total, most = x.counts[:_MOST_VALUES].tolist(), x.counts.sum(), x.counts.max()
         shares = [
-            [name, f"{n:,}", Bar(percent(n / total), n / most)] for name, n in zip(x.labels, counts, strict=False)
+            [name, weight_text(n), Bar(percent(n / total), n / most)] for name, n in zip(x.labels, counts, strict=False)
         ]
-        self.values.show_rows([x.name, "rows", "share"], shares)
+        heading = [x.name, "rows", "share"]
+        if x.weights is not None:
+            heading = [x.name, "weight", "share", "rows"]
+            shares = [[*line, f"{count:,}"] for line, count in zip(shares, np.bincount(x.codes).tolist(), strict=False)]
+        self.values.show_rows(heading, shares)
         shared = f"They share {figure(made.shared_between(first, second) * self.unit.value)} {self.unit.currentText()}."
         self.names.setText(f"X, down: {shortened(x.name, 200)}\nY, across: {shortened(y.name, 200)}\n{shared}")
         heading, *rows = contingency(x, y)

@@ -1,9 +1,9 @@
 """Each column's kind and role, with the reason for any that is set aside."""
 
 from dataclasses import replace
+from enum import StrEnum
 
 from engine.data.attribute import Kind
-from engine.data.bins import MAX_BINS, Binning
 from engine.data.schema import Schema
 from engine.project import commands
 from engine.project.changes import Change
@@ -11,14 +11,24 @@ from engine.project.work import Work, revise
 from engine.wording import quoted, shortened
 from gui.state.document import Document
 from gui.state.view import View
-from gui.widgets.basics import Choice, Count, column, holding, label, row, say
+from gui.widgets.basics import Choice, column, label, row, say
 from gui.widgets.grid import Grid
 
-TARGET, USED, ASIDE = "target", "used", "set aside"
+
+class Role(StrEnum):
+    USED = "used"
+    ASIDE = "set aside"
+    TARGET = "target"
+    ANOTHER_TARGET = "one of several targets"
+    WEIGHT = "weight"
 
 
-def _role(schema: Schema, index: int) -> str:
-    return TARGET if index == schema.target else ASIDE if schema.fields[index].aside else USED
+def _role(schema: Schema, index: int) -> Role:
+    if index in schema.targets:
+        return Role.ANOTHER_TARGET if len(schema.targets) > 1 else Role.TARGET
+    if index == schema.weight:
+        return Role.WEIGHT
+    return Role.ASIDE if schema.fields[index].aside else Role.USED
 
 
 class FieldsTab(View):
@@ -30,18 +40,13 @@ class FieldsTab(View):
         self.list.picked.connect(lambda place, _: self._show_field(place))
         self.name, self.reason = label(role="heading"), label()
         self.kind = Choice("Kind", self._set_kind, [(str(kind), kind) for kind in Kind])
-        self.role = Choice("Role", self._set_role, [(role, role) for role in (USED, ASIDE, TARGET)])
-        self.bins = Count("Bins of the target", 1, MAX_BINS, lambda _: self._set_bins(), "no bins")
-        self.bin_kind = Choice(
-            "Kind of bins", lambda _: self._set_bins(), [("equal width", False), ("equal count", True)]
-        )
-        self.binning = holding(row(label("Cut into", "muted", wrap=False), self.bins, self.bin_kind))
+        self.role = Choice("Role", self._set_role, [(str(role), role) for role in Role])
+        self.role.setMinimumContentsLength(16)
         controls = row(
             label("Kind", "muted", wrap=False),
             self.kind,
             label("Role", "muted", wrap=False),
             self.role,
-            self.binning,
             None,
         )
         self.setLayout(column(self.list, self.name, controls, self.reason, margin=8))
@@ -73,15 +78,13 @@ class FieldsTab(View):
 
     def _show_field(self, place: int) -> None:
         self._place, schema = place, self._schema
-        field, binning = schema.fields[place], schema.settings.target_binning
+        field = schema.fields[place]
         self.name.setText(shortened(field.attribute.name, 240))
         self.kind.show_value(field.attribute.kind)
         self.role.show_value(_role(schema, place))
-        self.role.setEnabled(place != schema.target)
-        self.binning.setVisible(place == schema.target and field.attribute.numeric)
-        self.bins.show_value(binning.count if binning else 1)
-        self.bin_kind.show_value(bool(binning and binning.equal_count))
-        why = field.aside.sentence if field.aside and place != schema.target else ""
+        self.role.setEnabled(schema.targets != (place,))
+        self.kind.setEnabled(place != schema.weight)
+        why = field.aside.sentence if field.aside and schema.may_be_asked(place) else ""
         if field.doubt:
             why = f"{field.doubt} Say which under “How it was read”."
         say(self.reason, f"{why} {field.note}".strip())
@@ -95,15 +98,18 @@ class FieldsTab(View):
 
         self.document.do(Change.KIND, change)
 
-    def _set_role(self, role: str) -> None:
+    def _set_role(self, role: Role) -> None:
         name = self._schema.table.names[self._place]
 
         def change(work: Work) -> Work:
-            settings = replace(work.settings, used={**work.settings.used, name: role == USED})
-            return revise(work, f"{quoted(name)} is now {role}.", settings=settings)
+            match role:
+                case Role.TARGET:
+                    return commands.set_target(work, name)
+                case Role.ANOTHER_TARGET:
+                    wanted = {name, *work.schema.target_names}
+                    return commands.set_targets(work, [each for each in work.table.names if each in wanted])
+                case Role.WEIGHT:
+                    return commands.set_weight(work, name)
+            return commands.set_used(work, name, used=role == Role.USED)
 
-        self.document.do(Change.ROLE, (lambda work: commands.set_target(work, name)) if role == TARGET else change)
-
-    def _set_bins(self) -> None:
-        binning = Binning(self.bins.value(), self.bin_kind.value) if self.bins.value() > 1 else None
-        self.document.set(f"The target is now in {binning or 'no bins'}.", target_binning=binning)
+        self.document.do(Change.ROLE, change)

@@ -10,11 +10,11 @@ from engine.explain.formula import as_text
 from engine.explain.narration import candidate_name
 from engine.explain.working import Working, work_out
 from engine.id3.candidates import Candidate, candidates_at
-from engine.id3.naming import condition
+from engine.id3.measures import ACCURACY, GAIN_RATIO, GINI, measures_for
+from engine.id3.naming import text_of
 from engine.id3.partition import branch_of
-from engine.id3.scores import Criterion
-from engine.id3.tree import Question
-from engine.wording import counted, figure, listed
+from engine.id3.questions import Cuts, EachValue, Question
+from engine.wording import counted, listed
 from gui.state.document import Document, Inspection, RowSet
 from gui.widgets.basics import Choice, button, label, row, scrolling
 from gui.widgets.grid import Grid
@@ -23,7 +23,7 @@ from gui.widgets.threshold_plot import ThresholdPlot
 from gui.widgets.working_view import WorkingView
 
 WORKING, RIVAL, THRESHOLDS = range(3)
-_SHORT_NAMES = ("gain", "ratio", "Gini", "accuracy")
+_SHORT_NAMES = {GAIN_RATIO: "ratio", GINI: "Gini", ACCURACY: "accuracy"}
 
 
 class Explanations(QTabWidget):
@@ -36,7 +36,7 @@ class Explanations(QTabWidget):
         self.document = document
         self.shown: Inspection | None = None
         self.working: Working | None = None
-        self._question = Question(0)
+        self._question: Question = EachValue(0)
         self._curve_of: object = None
         self._measures_of: Inspection | None = None
 
@@ -90,13 +90,14 @@ class Explanations(QTabWidget):
 
             def show_curve(curve: Curve | None) -> None:
                 self._curve_of = wanted
-                self.plot.show_curve(curve, tree.dataset.attributes[question.attribute], question.threshold)
+                assert isinstance(question, Cuts)
+                self.plot.show_curve(curve, tree.dataset.attributes[question.attribute], question.thresholds[0])
 
             look_up("explanation", lambda: known or threshold_curve(tree, rows, question.attribute), show_curve)
         elif self._measures_of is not shown:
             look_up(
                 "explanation",
-                lambda: [candidates_at(tree, shown.node, rows, c) for c in Criterion],
+                lambda: [candidates_at(tree, shown.node, rows, measure) for measure in measures_for(tree.target)],
                 self._show_measures,
             )
 
@@ -112,34 +113,43 @@ class Explanations(QTabWidget):
     def _show_measures(self, rankings: list[list[Candidate]]) -> None:
         shown = self._measures_of = self.shown
         assert shown is not None
+        measures = measures_for(shown.tree.target)
         by_column = [{candidate.question.attribute: candidate for candidate in ranking} for ranking in rankings]
         rows = [
             [
                 shown.tree.dataset.attributes[index].name,
-                *("★ " * r[index].top + figure(r[index].score) for r in by_column),
+                *(
+                    ("★ " if found[index].top else "") + measure.show(found[index].score)
+                    for measure, found in zip(measures, by_column, strict=True)
+                ),
             ]
             for index in by_column[0]
         ]
-        self.measures.show_rows(["★ is best", *_SHORT_NAMES], rows)
+        self.measures.show_rows(
+            ["★ is best", *(_SHORT_NAMES.get(measure, measure.score_name) for measure in measures)], rows
+        )
         picks: dict[str, list[str]] = {}
-        for criterion, ranking in zip(Criterion, rankings, strict=True):
-            name = criterion.full_name if criterion == Criterion.GINI else criterion.full_name.lower()
+        for measure, ranking in zip(measures, rankings, strict=True):
+            name = measure.title if measure is GINI else measure.title.lower()
             picks.setdefault(candidate_name(shown.tree, ranking[0]), []).append(name)
         sides = [f"{listed(names)} {'pick' if names[1:] else 'picks'} {pick}" for pick, names in picks.items()]
         self.verdict.setText(
-            f"All four measures pick {min(picks)}." if len(picks) == 1 else f"They differ: {'; '.join(sides)}."
+            f"{'All four' if len(measures) == 4 else 'Both'} measures pick {min(picks)}."
+            if len(picks) == 1
+            else f"They differ: {'; '.join(sides)}."
         )
 
     def _highlight(self, place: int) -> None:
         shown, working = self.shown, self.working
         self.sums.formulas.highlight(place)
-        if shown is None or working is None or place >= len(working.labels) or shown.tree is not self.document.tree:
+        if shown is None or working is None or place >= len(working.named) or shown.tree is not self.document.tree:
             self.document.show_rows(None)
             return
         question, branch = working.question, int(working.branches[place])
         attribute = shown.tree.dataset.attributes[question.attribute]
-        taken = branch_of(attribute, shown.rows, question.threshold) == branch
-        title = f"{taken.sum():,} of {counted(len(taken), 'row')} where {condition(attribute, question, branch, 40)}"
+        taken = branch_of(shown.tree.dataset.attributes, question, shown.rows) == branch
+        where = text_of(attribute, question.condition(attribute, branch), 40)
+        title = f"{taken.sum():,} of {counted(len(taken), 'row')} where {where}"
         rows = np.concatenate([shown.rows[taken], shown.rows[~taken]])
         self.document.show_rows(RowSet(title, self.document.work.table, rows, int(taken.sum())))
 

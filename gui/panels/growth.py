@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from engine.data.bins import MAX_BINS, Binning
-from engine.id3.scores import Criterion
+from engine.id3.measures import CLASS_MEASURES, measures_for
+from engine.id3.rules import Categories
 from gui.state.document import Document
 from gui.state.view import View
 from gui.widgets.basics import Choice, Count, check_box, column, configured, form, label, scrolling
@@ -13,15 +14,17 @@ class GrowthPanel(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.changed, document.reverted)
         change = document.set
-        self.criterion = Choice(
+        self.measure = Choice(
             "Measure",
-            lambda value: change(f"Splits are now scored by {value.score_name}.", criterion=value),
-            [(criterion.full_name, criterion) for criterion in Criterion],
+            lambda value: change(f"Splits are now scored by {value.score_name}.", measure=value),
         )
         self.categories = Choice(
             "Questions about categories",
-            lambda value: change("Changed the questions about categories.", yes_no=value),
-            [("One branch for each value", False), ("Yes or no: one value against the rest", True)],
+            lambda value: change("Changed the questions about categories.", categories=value),
+            [
+                ("One branch for each value", Categories.EACH_VALUE),
+                ("Yes or no: one value against the rest", Categories.YES_NO),
+            ],
         )
         kinds = [("A threshold", None), ("Bins of equal width", False), ("Bins of equal count", True)]
         self.numbers = Choice("Questions about numbers", lambda _: self._bin(), kinds)
@@ -31,15 +34,18 @@ class GrowthPanel(View):
         self.levels = Count("Most levels", 0, 999, lambda value: change(limited, max_depth=value or None), "No limit")
         self.rows = Count("Fewest rows", 2, 10**7, lambda value: change(limited, min_rows=value), "No limit")
         self.gain = configured(
-            QDoubleSpinBox(decimals=3, singleStep=0.01, maximum=10), accessibleName="Least gain", keyboardTracking=False
+            QDoubleSpinBox(decimals=3, singleStep=0.01, maximum=1e15),
+            accessibleName="Least gain",
+            keyboardTracking=False,
         )
+        self.gain.setMinimumWidth(80)
         self.gain.setSpecialValueText("No limit")
         self.gain.valueChanged.connect(lambda value: change(limited, min_gain=value))
         self.no_gain = check_box(
             "Keep splitting when nothing is gained", lambda on: change(limited, split_at_no_gain=on)
         )
         self.questions = form(
-            ("Measure", self.criterion), ("Categories", self.categories), ("Numbers", self.numbers), ("Bins", self.bins)
+            ("Measure", self.measure), ("Categories", self.categories), ("Numbers", self.numbers), ("Bins", self.bins)
         )
         page = scrolling(
             label("Questions", "heading"),
@@ -56,8 +62,10 @@ class GrowthPanel(View):
 
     def refresh(self) -> None:
         rules, binning = self.document.work.rules, self.document.work.settings.binning
-        self.criterion.show_value(rules.criterion)
-        self.categories.show_value(rules.yes_no)
+        tree = self.document.tree
+        self.measure.offer((each.title, each) for each in (measures_for(tree.target) if tree else CLASS_MEASURES))
+        self.measure.show_value(rules.measure)
+        self.categories.show_value(rules.categories)
         self.numbers.show_value(binning.equal_count if binning else None)
         self.questions.setRowVisible(self.bins, binning is not None)
         self.bins.show_value(binning.count if binning else self.bins.value())

@@ -7,12 +7,14 @@ from engine.errors import InputError
 from engine.explain.narration import about_node, candidate_name
 from engine.explain.working import work_out
 from engine.id3.candidates import Candidate, with_question_in_use
-from engine.id3.grow import would_split
+from engine.id3.describing import statistics_text
 from engine.id3.naming import question_text, rule
-from engine.id3.tree import Question, Status
+from engine.id3.nodes import Status
+from engine.id3.questions import Cuts, OneValue, Question
+from engine.id3.stopping import would_split
 from engine.project import commands
 from engine.project.changes import Change
-from engine.wording import counted, figure, shortened
+from engine.wording import counted, shortened
 from gui.panels.explanations import Explanations
 from gui.state.document import Document, Inspection
 from gui.state.view import View
@@ -69,9 +71,10 @@ class Inspector(View):
             for text in (self.title, self.facts, self.rule, self.about):
                 text.clear()
             return
-        tree, node, criterion = shown.tree, shown.node, shown.tree.rules.criterion
+        tree, node, measure = shown.tree, shown.node, shown.tree.measure
         self.title.setText(f"Node {node}")
         self.facts.setText(counted(len(shown.rows), "row"))
+        self.facts.setToolTip(tip(statistics_text(tree, node)))
         say(self.rule, shortened(f"Where {rule(tree, node, 40)}", 170) if node else "")
         self.rule.setToolTip(tip(rule(tree, node)))
         self.about.setText(about_node(tree, node, shown.candidates))
@@ -89,13 +92,13 @@ class Inspector(View):
             [
                 question_text(tree.dataset.attributes[c.question.attribute], c.question),
                 _standing(c, in_use, ties=ties),
-                Bar(figure(c.score), c.score / best, strong=c.top),
+                Bar(measure.show(c.score), c.score / best, strong=c.top),
             ]
             for c in self.listed
         ]
-        self.ranking.show_rows(["Split on", "", criterion.score_name], rows)
+        self.ranking.show_rows(["Split on", "", measure.score_name], rows)
         if rows:
-            place = next((p for p, c in enumerate(self.listed) if in_use and c.question.same_as(in_use)), 0)
+            place = next((p for p, c in enumerate(self.listed) if c.question == in_use), 0)
             self.ranking.selectRow(place)
 
     def force(self) -> None:
@@ -113,7 +116,7 @@ class Inspector(View):
     def _is_id3s_choice(self, question: Question) -> bool:
         assert self.shown is not None
         tree, node, best = self.shown.tree, self.shown.node, self.shown.candidates[0]
-        return question.same_as(best.question) and would_split(tree, node, best.score)
+        return question == best.question and would_split(tree, node, best.score)
 
     def _other_tie(self) -> Candidate | None:
         assert self.shown is not None
@@ -133,28 +136,28 @@ class Inspector(View):
         assert self.shown is not None
         tree, question = self.shown.tree, self.listed[place].question
         attribute = tree.dataset.attributes[question.attribute]
-        asks_value = tree.rules.yes_no and len(attribute.labels) > 2
+        asks_value = isinstance(question, OneValue) and len(attribute.labels) > 2
         for part, wanted in (
             (self.at_most, attribute.numeric),
             (self.threshold, attribute.numeric),
             (self.value, asks_value),
         ):
             part.setVisible(wanted)
-        if asks_value:
+        if asks_value and isinstance(question, OneValue):
             self.value.offer(
                 (f"= {attribute.labels[code]}", code) for code in tree.dataset.seen(question.attribute).tolist()
             )
-            self.value.show_value(int(question.threshold))
+            self.value.show_value(question.code)
         self._ask(question)
 
     def _ask(self, question: Question, *, typed: bool = False) -> None:
         assert self.shown is not None
         tree, node = self.shown.tree, self.shown.node
         attribute, self.question = tree.dataset.attributes[question.attribute], question
-        if attribute.numeric and not typed:
-            self.threshold.setText(as_typed(question.threshold, attribute, self.document.work.schema))
+        if isinstance(question, Cuts) and not typed:
+            self.threshold.setText(as_typed(question.thresholds[0], attribute, self.document.work.schema))
         verb = "Split on" if self._is_id3s_choice(question) else "Force"
-        in_use = bool(tree.is_split[node]) and question.same_as(tree.question(node))
+        in_use = bool(tree.is_split[node]) and question == tree.question(node)
         self.force_button.setText(literal(f"{'Already on' if in_use else verb} {shortened(attribute.name, 22)}"))
         self.force_button.setEnabled(not in_use)
         self.problem.hide()
@@ -164,19 +167,15 @@ class Inspector(View):
         if self.shown and self.question:
             attribute = self.shown.tree.dataset.attributes[self.question.attribute]
             try:
-                self._ask(
-                    Question(
-                        self.question.attribute, read_typed(text, attribute, self.document.work.schema), chosen=True
-                    ),
-                    typed=True,
-                )
+                threshold = read_typed(text, attribute, self.document.work.schema)
+                self._ask(Cuts(self.question.attribute, (threshold,), chosen=True), typed=True)
             except InputError as error:
                 self.force_button.setEnabled(False)
                 say(self.problem, str(error) if text.strip("-. ") else "")
 
     def _value_chosen(self, code: int) -> None:
         if self.question:
-            self._ask(Question(self.question.attribute, float(code), chosen=True))
+            self._ask(OneValue(self.question.attribute, code, chosen=True))
 
     def _point_at(self, place: int) -> None:
         document, shown = self.document, self.shown
@@ -191,4 +190,4 @@ class Inspector(View):
 def _standing(candidate: Candidate, in_use: Question | None, *, ties: bool) -> str:
     if candidate.top:
         return "tie" if ties else "best"
-    return "in use" if in_use and candidate.question.same_as(in_use) else ""
+    return "in use" if candidate.question == in_use else ""

@@ -5,10 +5,10 @@ from dataclasses import replace
 from engine.explain.practice import Mark, Practice, mark_choice, mark_impurity, mark_score
 from engine.explain.working import Working, work_out
 from engine.id3.naming import question_text, rule
-from engine.id3.tree import Status
+from engine.id3.nodes import Status
 from engine.project import commands
 from engine.project.changes import Change
-from engine.wording import counted, shortened
+from engine.wording import counted, quoted, shortened
 from gui.state.document import Document, Inspection
 from gui.state.view import View
 from gui.widgets.basics import TAKES_FOCUS, Choice, button, column, form, holding, label, line_edit, row, say, scrolling
@@ -75,14 +75,16 @@ class PractisingPanel(View):
             self.prompt.setText("Every node is decided." * bool(tree))
             self.document.told.emit("Practice is finished. Close its tab to see all the figures." * bool(tree))
             return
-        criterion, attributes = shown.tree.rules.criterion, shown.tree.dataset.attributes
+        measure, attributes = shown.tree.measure, shown.tree.dataset.attributes
         where = f" where {shortened(rule(shown.tree, shown.node, 40), 200)}" if shown.node else ""
+        weights = shown.tree.target.weights
+        weighted = f" Each counts as much as its {quoted(weights.name)}." if weights else ""
         self.title.setText(f"Node {shown.node}: what does ID3 do here?")
-        self.prompt.setText(f"Take the {counted(len(shown.rows), 'row')}{where}, shown below the tree.")
-        self.impurity_name.setText(f"The node's {criterion.impurity_name}")
-        self.score_name.setText(f"Its {criterion.score_name}")
+        self.prompt.setText(f"Take the {counted(len(shown.rows), 'row')}{where}, shown below the tree.{weighted}")
+        self.impurity_name.setText(f"The node's {measure.impurity.name}")
+        self.score_name.setText(f"Its {measure.score_name}")
         # In the order of the columns: the order of the ranking would give the answer away.
-        questions = sorted(candidate.question for candidate in shown.candidates)
+        questions = sorted((candidate.question for candidate in shown.candidates), key=lambda each: each.attribute)
         splits = [(f"Split on {question_text(attributes[q.attribute], q, 50)}", q.attribute) for q in questions]
         self.choice.offer([("Choose…", None), *splits, ("It is a leaf", LEAF)])
         self.choice.show_value(None)
@@ -96,10 +98,10 @@ class PractisingPanel(View):
             say(self.wrong, "Choose a split, or call the node a leaf.")
             return
         tree, node, impurity, score = asked.tree, asked.node, self.impurity.text().strip(), self.score.text().strip()
-        marks = [mark_impurity(impurity, tree.counts[node], tree.rules.criterion)] if impurity else []
+        marks = [mark_impurity(impurity, tree, node)] if impurity else []
         marks.append(mark_choice(tree, node, asked.candidates, None if chosen == LEAF else chosen))
         picked = [candidate for candidate in asked.candidates if candidate.question.attribute == chosen]
-        worked = picked or asked.candidates[: tree.status(node) == Status.OPEN]
+        worked = picked or (asked.candidates if tree.status(node) == Status.OPEN else [])
         working = work_out(tree, asked.rows, worked[0].question) if worked else None
         if score and picked and working:
             marks.append(mark_score(score, working))

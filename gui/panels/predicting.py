@@ -6,11 +6,15 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from engine.data.target import Quantity
 from engine.errors import InputError
 from engine.export.formats import export_predictions
+from engine.id3.describing import prediction_text
 from engine.id3.naming import rule
+from engine.id3.scores import deviation, shares
 from engine.id3.tree import Tree
 from engine.judge.predict import asked_attributes, predict_form
+from engine.project.work import Work
 from engine.wording import counted, percent, shortened
 from gui.state.document import Document, RowSet
 from gui.state.jobs import Purpose
@@ -29,11 +33,13 @@ class PredictingPanel(View):
         self.row = Count("Row to copy into the form", 1, 1, lambda number: self.fill_from(number - 1))
         self.form = form()
         self.answer, self.rule, self.flags = label(role="heading"), label(), label(role="wrong")
-        self.shares = Grid("Class shares at the leaf", most_rows=6)
+        self.shares, self.answers = Grid("The rows at the leaf", most_rows=6), Grid("Every target", most_rows=6)
         self.file_button = button("Predict a whole file…", self._predict_file)
         source = row(label("Fill in from row", "muted", wrap=False), self.row, None)
         entry = scrolling(source, self.form, label("Or type any values. Leave one empty for missing.", "muted"))
-        result = column(self.answer, self.rule, self.flags, self.shares, row(self.file_button, None), margin=12)
+        result = column(
+            self.answer, self.rule, self.flags, self.shares, self.answers, row(self.file_button, None), margin=12
+        )
         layout = column(entry, result, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -44,10 +50,11 @@ class PredictingPanel(View):
         self.setEnabled(tree is not None)
         if tree is None:
             return
-        # A wide table would make an endless form, so there only the columns that the tree asks are offered.
-        shown = (
-            list(range(len(tree.dataset.attributes))) if len(tree.dataset.attributes) <= 30 else asked_attributes(tree)
-        )
+        # A wide table would make an endless form, so there only the columns that are asked are offered.
+        shown = list(range(len(tree.dataset.attributes)))
+        if len(shown) > 30:
+            trees = [each.tree for each in (work, *work.others) if each.tree]
+            shown = list(dict.fromkeys(index for each in trees for index in asked_attributes(each)))
         if self._built_for != (wanted := (tree.dataset, shown)):
             self._built_for, typed = wanted, {name: field.text() for name, field in self.fields.items()}
             self._build(tree, shown)
@@ -98,29 +105,28 @@ class PredictingPanel(View):
     def _predict(self) -> None:
         work, cells = self.document.work, {name: field.text() for name, field in self.fields.items()}
 
-        def predict() -> tuple[int | None, str]:
+        def predict() -> tuple[int | None, str, list[list[str]]]:
             try:
-                return predict_form(work.grown, work.schema, cells)
+                return *predict_form(work.grown, work.schema, cells), _every_answer(work, cells)
             except InputError as error:
-                return None, str(error)
+                return None, str(error), []
 
         self.document.look_up("prediction", predict, lambda found: self._show(work.tree, *found))
 
-    def _show(self, tree: Tree | None, node: int | None, flags: str) -> None:
+    def _show(self, tree: Tree | None, node: int | None, flags: str, answers: list[list[str]]) -> None:
+        self.answers.show_rows(["Target", "predicted"], answers)
+        self.answers.setVisible(bool(answers))
         say(self.flags, flags if node is None or not flags else f"Note: {flags}.")
         for part in (self.answer, self.rule, self.shares):
             part.setVisible(node is not None)
         if tree is None or node is None:
             self.document.light(())
             return
-        classes, size = tree.dataset.classes, int(tree.sizes[node])
-        self.answer.setText(f"{shortened(tree.dataset.target.name, 40)}: {classes[tree.prediction[node]]}")
+        self.answer.setText(f"{shortened(tree.dataset.target.name, 40)}: {prediction_text(tree, node)}")
         self.rule.setText(
             shortened(f"Because {rule(tree, node, 40)}." if node else "The tree asks nothing on the way.", 300)
         )
-        present = sorted((pair for pair in enumerate(tree.counts[node].tolist()) if pair[1]), key=lambda pair: -pair[1])
-        rows = [[classes[i], Bar(percent(n / size), n / size, strong=i == tree.prediction[node])] for i, n in present]
-        self.shares.show_rows([counted(size, "training row"), "share"], rows)
+        self.shares.show_rows(*_evidence(tree, node))
         if self.document.row_set is None:
             table = self.document.work.table
             self.document.show_rows(RowSet("Click a row to predict it", table, np.arange(len(table))))
@@ -136,3 +142,25 @@ class PredictingPanel(View):
                 lambda: export_predictions(path, document.history, source),
                 lambda told: self.dialogs.tell(" ".join(told)),
             )
+
+
+def _evidence(tree: Tree, node: int) -> tuple[list[str], list[list[str]]]:
+    rows, statistics = counted(int(tree.sizes[node]), "training row"), tree.statistics[node]
+    if isinstance(tree.target, Quantity):
+        spread = tree.target.show(deviation(statistics))
+        return [rows, ""], [["mean", prediction_text(tree, node)], ["standard deviation", spread]]
+    present = sorted((pair for pair in enumerate(shares(statistics).tolist()) if pair[1]), key=lambda pair: -pair[1])
+    bars = [
+        [tree.target.show(index), Bar(percent(share), share, strong=index == tree.prediction[node])]
+        for index, share in present
+    ]
+    return [rows, "share"], bars
+
+
+def _every_answer(work: Work, cells: dict[str, str]) -> list[list[str]]:
+    """Where there are several targets."""
+    works = [each for each in work.each_target if each.tree] if work.others else []
+    return [
+        [each.schema.target_name, prediction_text(each.grown, predict_form(each.grown, each.schema, cells)[0])]
+        for each in works
+    ]

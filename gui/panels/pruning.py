@@ -1,5 +1,6 @@
 """Pruning, a cut at a time or all at once, with the figures behind each cut."""
 
+from engine.data.forms import Predicted
 from engine.id3.naming import asked_at
 from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan, plan_pruning
 from engine.project import commands
@@ -18,6 +19,10 @@ _ABOUT = {
     Method.REDUCED_ERROR: f"{VALIDATION_SHARE:.0%} of the training rows are kept out of growing. "
     "A split is cut if one leaf makes no more errors on them. Test rows play no part.",
 }
+_ABOUT_QUANTITY = (
+    "A tree fits noise as well as pattern, so each leaf is charged 2 ln n times the variance that the pruned tree "
+    "leaves (BIC). A split is cut if it does not save that much squared error."
+)
 
 
 class PruningPanel(View):
@@ -25,7 +30,7 @@ class PruningPanel(View):
         super().__init__(document, document.changed)
         self.dialogs = dialogs
         self.plan: Plan | None = None
-        methods = [("Error-based (C4.5)", Method.ERROR_BASED), ("Reduced-error", Method.REDUCED_ERROR)]
+        methods = [("Error-based", Method.ERROR_BASED), ("Reduced-error", Method.REDUCED_ERROR)]
         self.method = Choice("Method", lambda _: self.refresh(), methods)
         self.about, self.summary = label(role="muted"), label()
         self.hold_out = button(
@@ -62,7 +67,8 @@ class PruningPanel(View):
     def refresh(self) -> None:
         work, method = self.document.work, self.method.value
         lacks_rows = method == Method.REDUCED_ERROR and not work.settings.validation_share
-        self.about.setText(_ABOUT[method])
+        is_quantity = work.schema.form == Predicted.AS_QUANTITY
+        self.about.setText(_ABOUT_QUANTITY if is_quantity and method == Method.ERROR_BASED else _ABOUT[method])
         self.hold_out.setVisible(lacks_rows)
         self.give_back.setVisible(bool(work.settings.validation_share))
         for each in (self.next_cut, self.all_cuts):
@@ -75,10 +81,9 @@ class PruningPanel(View):
     def _show(self, plan: Plan | None) -> None:
         self.plan, rows, text = plan, [], ""
         if plan:
-            digits = 2 if plan.method == Method.ERROR_BASED else 0
             for node in plan.cuts[:_MOST_LISTED].tolist():
                 errors = plan.leaf_errors[node], plan.subtree_errors[node]
-                rows.append([f"#{node} {asked_at(plan.tree, node)}", *(f"{value:.{digits}f}" for value in errors)])
+                rows.append([f"#{node} {asked_at(plan.tree, node)}", *map(plan.errors_text, errors)])
             text = (
                 f"{counted(len(plan.cuts), 'cut')} to make, from the bottom up." if rows else "There is nothing to cut."
             )

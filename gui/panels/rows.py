@@ -39,9 +39,14 @@ class RowsPanel(View):
         self.table.fit_columns()
 
     def _arranged(self, table: Table) -> Table:
-        """In a wide table the class could be out of sight: it goes first, and what is set aside goes last."""
+        """In a wide table the target could be out of sight: it goes first, and what is set aside goes last."""
         if len(table.columns) <= _NARROW:
             return table
         schema = self.document.work.schema
-        places = {field.attribute.name: 2 for field in schema.set_aside} | {schema.table.names[schema.target]: 0}
+        places = {field.attribute.name: 2 for field in schema.set_aside} | {schema.target_name: -1}
+        places |= {
+            schema.table.names[index]: 0
+            for index in (*schema.targets, schema.weight)
+            if index is not None and index != schema.target
+        }
         return replace(table, columns=tuple(sorted(table.columns, key=lambda column: places.get(column.name, 1))))

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from engine.arrays import Array
-from gui.picture.cards import BAR_HEIGHT, CHIP, PAD, Card, Label, Look, Run
+from gui.picture.cards import BAR_HEIGHT, CHIP, HISTOGRAM_HEIGHT, PAD, Card, Chip, Label, Look, Run, Summary
 from gui.picture.fonts import BODY, SMALL, Face, wrapped
 from gui.picture.scene import STUB, Scene
-from gui.picture.theme import Theme
+from gui.picture.theme import SHADES, Shade, Theme
 
 # Below these zooms a card shows only its title, and then only its colour.
 TITLES_ONLY, SKETCH = 0.58, 0.36
@@ -91,25 +91,26 @@ def paint_runs(painter: QPainter, runs: Iterable[Run], theme: Theme) -> None:
     face = ink = None
     for run in runs:
         if run.face != face:
-            painter.setFont((face := run.face).font)
+            painter.setFont(run.face.font)
         if run.ink != ink:
-            painter.setPen(getattr(theme, ink := run.ink))
+            painter.setPen(getattr(theme, run.ink))
+        face, ink = run.face, run.ink
         painter.drawText(QPointF(run.x, run.y), run.text)
 
 
-def paint_chips(painter: QPainter, chips: Iterable[tuple[float, float, int]], theme: Theme) -> None:
+def paint_chips(painter: QPainter, chips: Iterable[Chip], theme: Theme) -> None:
     painter.setPen(QPen(theme.border, 0.7) if theme.is_print else _NO_PEN)
-    for x, y, index in chips:
-        painter.setBrush(theme.of_class(index))
+    for x, y, hue in chips:
+        painter.setBrush(theme.colour(hue))
         painter.drawRoundedRect(QRectF(x, y, CHIP, CHIP), 2, 2)
 
 
-def paint_class_bar(painter: QPainter, rect: QRectF, counts: Sequence[tuple[int, int]], theme: Theme) -> None:
+def paint_class_bar(painter: QPainter, rect: QRectF, counts: Sequence[tuple[int, float]], theme: Theme) -> None:
     """A stacked bar of (class, count) pairs."""
-    x, unit = rect.x(), rect.width() / max(sum(count for _, count in counts), 1)
+    x, unit = rect.x(), rect.width() / (sum(count for _, count in counts) or 1)
     for index, count in counts:
         part = QRectF(x, rect.y(), count * unit, rect.height())
-        painter.fillRect(part, theme.of_class(index))
+        painter.fillRect(part, theme.colour(index))
         if theme.is_print:
             painter.setPen(QPen(theme.border, 0.7))
             painter.setBrush(_NO_BRUSH)
@@ -152,9 +153,10 @@ def _body(painter: QPainter, this: Card, theme: Theme) -> None:
     look, rect = this.content.look, QRectF(0, 0, this.width, this.height)
     ink, thickness, dashes = _OUTLINES[look]
     outline, fill, radius = getattr(theme, ink), theme.card, 13 if look in (Look.LEAF, Look.EMPTY) else 4
+    if look == Look.LEAF or this.content.summary.histogram:
+        fill = theme.fill(this.content.hue)
     if look == Look.LEAF and not theme.is_print:
-        outline = theme.of_class(this.content.majority)
-        fill = theme.tint(outline)
+        outline = theme.colour(Shade(SHADES) if this.content.summary.histogram else this.content.hue)
     painter.setPen(QPen(outline, thickness, dashes))
     painter.setBrush(fill)
     radius = min(radius, int(this.height // 2))
@@ -165,8 +167,27 @@ def _body(painter: QPainter, this: Card, theme: Theme) -> None:
 
 
 def _bar(painter: QPainter, this: Card, top: float, theme: Theme) -> None:
-    bar = QRectF(PAD, top, this.width - 2 * PAD, BAR_HEIGHT)
-    paint_class_bar(painter, bar, [(index, count) for index, _, count in this.content.counts], theme)
+    summary, width = this.content.summary, this.width - 2 * PAD
+    if summary.histogram:
+        _histogram(painter, QRectF(PAD, top, width, HISTOGRAM_HEIGHT), summary, theme)
+    else:
+        counts = [(index, count) for index, _, count in summary.counts]
+        paint_class_bar(painter, QRectF(PAD, top, width, BAR_HEIGHT), counts, theme)
+
+
+def _histogram(painter: QPainter, rect: QRectF, summary: Summary, theme: Theme) -> None:
+    """Bars on the axis that every card shares, and a mark below them at the mean."""
+    floor, step = rect.bottom() - 4, rect.width() / len(summary.histogram)
+    heights = [(place, max(share * (rect.height() - 4), 1)) for place, share in enumerate(summary.histogram) if share]
+    painter.setPen(_NO_PEN)
+    painter.setBrush(theme.border if theme.is_print else theme.colour(Shade(SHADES)))
+    painter.drawRects(
+        [QRectF(rect.x() + place * step, floor - height, step - 0.7, height) for place, height in heights]
+    )
+    painter.fillRect(QRectF(rect.x(), floor, rect.width(), 0.8), theme.border)
+    x = rect.x() + summary.mean_at * rect.width()
+    painter.setBrush(theme.text)
+    painter.drawConvexPolygon([QPointF(x, floor), QPointF(x + 3, floor + 5), QPointF(x - 3, floor + 5)])
 
 
 def _details(painter: QPainter, this: Card, node: int, theme: Theme) -> None:
@@ -183,7 +204,8 @@ def _details(painter: QPainter, this: Card, node: int, theme: Theme) -> None:
 def _title_only(painter: QPainter, this: Card, theme: Theme) -> None:
     room = this.height
     if this.bar_top is not None:
-        _bar(painter, this, room := this.height - BAR_HEIGHT - 8, theme)
+        room -= (HISTOGRAM_HEIGHT if this.content.summary.histogram else BAR_HEIGHT) + 8
+        _bar(painter, this, room, theme)
     lines = wrapped(_LARGE, this.content.title, this.width - 10, max(1, int(room // 25)))
     _centred(painter, lines, QPointF(this.width / 2, room / 2), _LARGE, this.runs[0].ink, theme)
 
@@ -230,17 +252,18 @@ def _differs(painter: QPainter, theme: Theme) -> None:
 
 
 def _sketch(painter: QPainter, scene: Scene, theme: Theme, items: Array, edges: Array, lit: Collection[int]) -> None:
-    rects, lines, classes = scene.sketch
+    rects, lines, hues, hue_of_item = scene.sketch
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(items) < 1_000)
     painter.setPen(QPen(theme.edge, 0))
     painter.drawLines(lines[edges].tolist())
     # Fade the rest when a path or a set of nodes is lit.
     painter.setOpacity(0.3 if len(lit) > 1 else 0.6)
-    for index in np.unique(classes[items]).tolist():
+    for index in np.unique(hue_of_item[items]).tolist():
+        colour = theme.colour(hues[index])
         # The hairline keeps a card in sight when it is narrower than a pixel.
-        painter.setPen(QPen(theme.border if theme.is_print else theme.of_class(index), 0))
-        painter.setBrush(theme.of_class(index))
-        painter.drawRects(rects[items[classes[items] == index]].tolist())
+        painter.setPen(QPen(theme.border if theme.is_print else colour, 0))
+        painter.setBrush(colour)
+        painter.drawRects(rects[items[hue_of_item[items] == index]].tolist())
     painter.setOpacity(1)
     glow = QPen(theme.accent, 2.5)
     glow.setCosmetic(True)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from engine.drawing.graph import MOST_NODES, Folding
 from engine.drawing.options import Picture, Style
 from engine.judge.compare import differing
-from engine.judge.evaluate import training_accuracy
+from engine.judge.evaluate import training_fit
+from engine.judge.figures import fit_name, fit_text
 from engine.project.work import Work
-from engine.wording import counted, percent
+from engine.wording import counted
 from gui.picture.fonts import BODY
 from gui.picture.scene import Scene, build_scene
 from gui.picture.sheet import Sheet, fitted
@@ -17,8 +18,9 @@ from gui.picture.sheet import Sheet, fitted
 def summary(work: Work) -> str:
     tree = work.grown
     size = f"{counted(tree.leaf_count, 'leaf', 'leaves')}, depth {len(tree.levels) - 1}"
-    test = f", test accuracy {percent(work.trial.accuracy)}" if work.trial else ""
-    return f"{size}, training accuracy {percent(training_accuracy(tree))}{test}"
+    name = fit_name(tree.target)
+    test = f", test {name} {fit_text(tree.target, work.trial.answers.fit)}" if work.trial else ""
+    return f"{size}, training {name} {fit_text(tree.target, training_fit(tree))}{test}"
 
 
 def marked_scenes(pair: Sequence[Work], folding: Folding, style: Style) -> list[Scene]:

@@ -16,6 +16,7 @@ from engine.judge.evaluate import Trial
 from engine.progress import report
 from gui.picture.captions import captions
 from gui.picture.cards import MARK_HEIGHT, NO_LABEL, Card, Label, Look, card, label, mark_width
+from gui.picture.theme import Hue
 
 # Between a label and its card.
 STUB = 6
@@ -70,15 +71,17 @@ class Scene:
         return QRectF(x + (this.width - width) / 2, y + this.height + 4, width, MARK_HEIGHT)
 
     @cached_property
-    def sketch(self) -> tuple[Array, Array, Array]:
-        """For drawing from afar in a few calls: each item's rectangle, edge and majority class."""
+    def sketch(self) -> tuple[Array, Array, list[Hue], Array]:
+        """For drawing from afar in a few calls: each item's rectangle and edge, the hues, and which each item has."""
         rects, lines = np.empty((2, len(self.nodes)), object)
         rects[:] = [QRectF(*box) for box in self.boxes.tolist()]
         to_entry = self.boxes[:, 2:] * ((0, 0.5) if self.style.sideways else (0.5, 0))
         to_exit = self.boxes[:, 2:] * ((1, 0.5) if self.style.sideways else (0.5, 1))
         ends = np.hstack([(self.boxes[:, :2] + to_exit)[self.parents], self.boxes[:, :2] + to_entry])
         lines[:] = [QLineF(*end) for end in ends.tolist()]
-        return rects, lines, np.array([this.content.majority for this in self.cards])
+        places: dict[Hue, int] = {}
+        hue_of_item = np.array([places.setdefault(this.content.hue, len(places)) for this in self.cards])
+        return rects, lines, list(places), hue_of_item
 
     def placed_as_in(self, other: "Scene") -> "Scene":
         """These cards where a scene of the same tree, further grown, has them."""
@@ -132,6 +135,6 @@ def build_scene(
         np.column_stack([*corners, width, height]),
         outlines[:, [1, 0, 3, 2]] if sideways else outlines,
         np.column_stack([turn_start - along[parents], along - turn_end]),
-        np.where(ids < 0, 0, tree.sizes[real] / tree.sizes[nodes[0]]),
+        np.where(ids < 0, 0, tree.weights[real] / tree.weights[nodes[0]]),
         folded,
     )

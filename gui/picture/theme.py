@@ -11,7 +11,26 @@ _CLASS_COLOURS = (
     *("#E69F00", "#0A7BC0", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#E3D234", "#6B5BC7"),
     *("#882255", "#44AA99", "#999933", "#CC6677", "#117733", "#AA4499", "#8C6D46", "#8A94A3"),
 )
+_QUANTITY_COLOUR = 0x0E8FA8
 _GREYS = ("#FFFFFF", "#222222", "#A8A8A8", "#666666", "#DADADA")
+
+
+SHADES = 16
+
+
+@dataclass(frozen=True)
+class Shade:
+    """How high a mean is, from 0 to SHADES."""
+
+    level: int
+
+    @staticmethod
+    def at(share: float) -> "Shade":
+        return Shade(round(share * SHADES))
+
+
+# What something is coloured by: its class, or its mean.
+Hue = int | Shade
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +49,20 @@ class Theme:
     right: QColor
     is_print: bool = False
 
-    def of_class(self, index: int) -> QColor:
-        return _class_colour(index, self.is_print)
+    def colour(self, hue: Hue) -> QColor:
+        if isinstance(hue, Shade):
+            return _mixed(self.card.rgb(), self._deepest, 0.2 + 0.8 * hue.level / SHADES)
+        return _class_colour(hue, self.is_print)
+
+    def fill(self, hue: Hue) -> QColor:
+        """Light enough for text to be read on it."""
+        if isinstance(hue, Shade):
+            return _mixed(self.card.rgb(), self._deepest, 0.02 + (0.25 if self.is_print else 0.42) * hue.level / SHADES)
+        return self.tint(self.colour(hue))
+
+    @property
+    def _deepest(self) -> int:
+        return 0 if self.is_print else _QUANTITY_COLOUR
 
     def tint(self, colour: QColor, share: float = 0.13) -> QColor:
         """The colour of a card with a little of `colour` mixed in."""

@@ -9,7 +9,8 @@ from typing import Protocol
 from PySide6.QtGui import QKeySequence
 
 from engine.drawing.graph import MOST_NODES, Folding
-from engine.id3.tree import ROOT_KEY, Status
+from engine.id3.nodes import Status
+from engine.id3.tree import ROOT_KEY
 from engine.project import commands
 from engine.project.changes import Change
 from engine.project.work import Work
@@ -41,6 +42,7 @@ class Shell(Protocol):
     def add_to_menu(self) -> None: ...
     def copy_picture(self) -> None: ...
     def find_node(self) -> None: ...
+    def choose_targets(self) -> None: ...
     def toggle_practice(self) -> None: ...
     def toggle_presenting(self) -> None: ...
     def set_theme(self, name: str) -> None: ...
@@ -213,6 +215,14 @@ def _grow(window: Shell) -> list[Entry]:
             at(Status.OPEN, Status.SPLIT),
         ),
         None,
+        Action("targets", "Several &targets…", window.choose_targets),
+        Action(
+            "finish-all",
+            "Finish e&very target",
+            partial(document.do, Change.FINISH_ALL, commands.finish_all),
+            ["Shift+F"],
+            lambda: free() and document.work.others,
+        ),
         Action("settings", "Measure and l&imits…", partial(window.workspace.show_panel, SETTINGS), ["Ctrl+,"]),
     ]
 

@@ -7,15 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
-from engine.project import commands
-from engine.project.changes import Change
 from engine.resources import SAMPLES
-from engine.wording import shortened
 from gui.filing.filing import recent_files
 from gui.shell.actions import Action, Shell, Submenu, menus
+from gui.shell.target import TargetControls
 from gui.state.player import SPEEDS
 from gui.widgets.appearance import current
-from gui.widgets.basics import Choice, label, literal, tip
+from gui.widgets.basics import literal, tip
 from gui.widgets.icons import icon
 
 _WITH_ICONS = ("open", "samples", "reset", "back", "step", "level", "finish", "play", "fit", "export")
@@ -42,11 +40,7 @@ class Menus:
         self.node_menu = QMenu(window)
         for name in _AT_NODE:
             self.node_menu.addAction(self.actions[name]) if name else self.node_menu.addSeparator()
-        self.target = Choice(
-            "The column to predict", lambda name: document.do(Change.TARGET, partial(commands.set_target, name=name))
-        )
-        self.target.setMinimumContentsLength(11)
-        self.target.activated.connect(lambda: shell.workspace.return_focus())
+        self.target = TargetControls(document, shell.choose_targets, shell.workspace.return_focus)
         self._build_toolbar()
         sources = document.changed, document.selection_changed, document.view_changed
         for signal in (*sources, shell.workspace.changed):
@@ -81,10 +75,10 @@ class Menus:
         document = self.shell.document
         self.actions["cancel"].setEnabled(self.shell.can_cancel)
         if document.awaited is None:
-            names, target = document.work.table.names, document.work.schema.target
-            self.target.offer((shortened(name, 90), name) for name in names)
-            self.target.setCurrentIndex(target)
-            self.target.setToolTip(tip(f"The column to predict: {names[target]}"))
+            had_forms = self.target.has_forms
+            self.target.refresh()
+            if self.target.has_forms != had_forms:
+                self.fit_toolbar()
 
     def restyle(self) -> None:
         theme = current.theme
@@ -161,14 +155,13 @@ class Menus:
         bar.setMovable(False)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        spacer, caption = QWidget(), label(" Target ", "muted", wrap=False)
+        spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         growing = "reset", "back", "step", "level", "finish", "play"
         for item in (
             "open",
             "samples",
             "",
-            caption,
             self.target,
             "",
             *growing,
@@ -181,7 +174,9 @@ class Menus:
             "fit",
             "export",
         ):
-            if isinstance(item, QWidget):
+            if isinstance(item, TargetControls):
+                item.add_to(bar)
+            elif isinstance(item, QWidget):
                 bar.addWidget(item)
             elif item:
                 bar.addAction(self.actions[item])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from engine.wording import counted, shortened
+from engine.wording import counted, shortened, weight_text
 from gui.state.document import Document
 from gui.widgets.basics import button, configured, holding, label, row, tip
 
@@ -59,6 +59,8 @@ class StatusBar(QFrame):
             facts.append(f"{unlabelled:,} left out")
         if work.tree and (held := len(work.tree.dataset.test_rows) + len(work.tree.dataset.validation_rows)):
             facts.append(f"{held:,} held out")
+        if work.tree and work.tree.target.weights:
+            facts.append(f"weight {weight_text(work.tree.weights[0])}")
         if work.tree and work.schema.set_aside:
             facts.append(f"{counted(len(work.schema.set_aside), 'column')} set aside")
         self.facts.setText(" · ".join(facts))

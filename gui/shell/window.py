@@ -1,6 +1,6 @@
 """The main window: it wires the document to the workspace, the menus and the status bar."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMainWindow
 from engine.command.menu_entry import add_to_menu
 from engine.drawing.options import Picture, Style
 from engine.errors import InputError
+from engine.project import commands
+from engine.project.changes import Change
 from engine.resources import SAMPLES
 from engine.version import VERSION
 from gui.filing.export_dialog import ExportDialog
@@ -87,6 +89,12 @@ class Window(QMainWindow):
 
     def copy_picture(self) -> None:
         self.filing.copy_picture(Picture(Style(self.document.style.sideways)))
+
+    def choose_targets(self) -> None:
+        schema = self.document.work.schema
+        text = "Tick each column to predict. Each gets a tree of its own, and no tree asks about another target."
+        if names := self.dialogs.choose_several("Targets", text, schema.table.names, schema.target_names):
+            self.document.do(Change.TARGET, partial(commands.set_targets, names=names))
 
     def find_node(self) -> None:
         self.workspace.show_page(TREE)

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QToolButton, QWidget
 
+from gui.canvas.bands import BandsBar
 from gui.canvas.bars import Breadcrumb, Notice, SearchBar
 from gui.canvas.canvas import Canvas
 from gui.canvas.stage import Stage
@@ -61,8 +62,9 @@ class Workspace(QSplitter):
         self.side.setFocusProxy(None)  # type: ignore[arg-type]
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        stage = column(self.notice, self.breadcrumb, self.search, self.canvas, spacing=0)
-        stage.setStretch(3, 1)
+        self.bands = BandsBar(document)
+        stage = column(self.notice, self.bands, self.breadcrumb, self.search, self.canvas, spacing=0)
+        stage.setStretchFactor(self.canvas, 1)
         self.middle.addWidget(holding(stage))
         self.middle.addWidget(self.rows)
         self.middle.setStretchFactor(0, 1)

@@ -12,6 +12,7 @@ from engine.data.table import Table
 from engine.drawing.graph import Folding
 from engine.drawing.options import Style
 from engine.errors import InputError
+from engine.explain.narration import standing
 from engine.explain.practice import Practice
 from engine.explain.working import Working
 from engine.id3.candidates import Candidate, candidates_at
@@ -20,7 +21,7 @@ from engine.id3.tree import ROOT_KEY, Tree
 from engine.project.changes import Change
 from engine.project.history import History
 from engine.project.work import Work, revise
-from engine.wording import listed
+from engine.wording import listed, quoted
 from gui.state.jobs import Job, Jobs, Purpose
 
 Result = TypeVar("Result")
@@ -208,6 +209,16 @@ class Document(QObject):
 
     def redo(self) -> None:
         self._travel("Redo", "Redid", History.redone, lambda: self.history.past[-1].change.title)
+
+    def show_target(self, name: str) -> None:
+        """Turn to the tree of another of the targets."""
+
+        def arrive(history: History) -> None:
+            self.folding, self.practice = Folding(), Practice() if self.practice else None
+            self._show(history)
+            self.told.emit(f"The tree for {quoted(name)}. {standing(self.tree) if self.tree else ''}")
+
+        self.run(Purpose.CHANGE, "Switch target", lambda: self.history.showing(name), arrive)
 
     def pin(self) -> None:
         said = "Pinned this tree. Change it, then open Compare to see the two side by side."

@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QDir, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from gui.widgets.checklist import Checklist
+
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.arff *.tab *.parquet *.json *.jsonl *.html"
 
 _Button = QMessageBox.StandardButton
@@ -43,6 +45,13 @@ class Dialogs:
         return next(
             (answer for answer, button in zip(answers, buttons, strict=True) if box.clickedButton() is button), None
         )
+
+    def choose_several(self, title: str, text: str, options: Sequence[str], chosen: Sequence[str]) -> list[str] | None:
+        """None is Cancel."""
+        dialog = Checklist(self.parent, title, text, options, chosen)
+        answer = dialog.chosen if dialog.exec() else None
+        dialog.deleteLater()
+        return answer
 
     def tell(self, text: str, *, problem: bool = False, details: str = "") -> None:
         box = self._box(QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, text)

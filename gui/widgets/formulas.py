@@ -52,7 +52,7 @@ def _rows(line: Line, width: float) -> list[list[tuple[float, Piece]]]:
 
 
 def _typeset(lines: Sequence[Line], width: float) -> _Typeset:
-    runs, rules, bands, y = [], [], {}, 0.0
+    runs, rules, bands, y = [], [], dict[int, tuple[float, float]](), 0.0
     for line in lines:
         if line.heading:
             y += 22 if y else 14
@@ -72,7 +72,7 @@ def _typeset(lines: Sequence[Line], width: float) -> _Typeset:
                         Run(x, middle + 4.3, _RESULT if isinstance(piece, Answer) else _TEXT, "text", str(piece))
                     )
         if line.branch is not None:
-            bands[line.branch] = top, y
+            bands[line.branch] = bands.get(line.branch, (top, y))[0], y
     return _Typeset(runs, rules, bands, y + 4)
 
 

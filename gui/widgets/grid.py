@@ -63,11 +63,15 @@ class _Cells(QAbstractTableModel):
 
 
 class _Bars(QStyledItemDelegate):
+    # Of the longest figure in each column, which its bars must leave room for.
+    text_widths: Sequence[int] = ()
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         cell = index.model().rows[index.row()][index.column()]  # type: ignore[attr-defined]
         if isinstance(cell, Bar) and cell.share > 0:
-            theme, room = current.theme, QRectF(option.rect).adjusted(4, 0, -50 * current.zoom, 0)
+            text_width = max(50 * current.zoom, self.text_widths[index.column()] + 8)
+            theme, room = current.theme, QRectF(option.rect).adjusted(4, 0, -text_width, 0)
             bar = QRectF(room.x(), room.center().y() - 4, max(1.0, room.width() * cell.share), 8)
             painter.fillRect(bar, theme.accent if cell.strong else theme.border)
 
@@ -130,11 +134,13 @@ class Grid(CopyingTable):
         self.pointed.emit(-1)
 
     def _measure(self) -> None:
-        measure, self._widths = self.fontMetrics().horizontalAdvance, []
+        measure, self._widths, text_widths = self.fontMetrics().horizontalAdvance, [], []
         for name, *cells in zip(self.cells.heading, *self.cells.rows[:60], strict=True):
             longest = max(cells, key=len, default="")
+            text_widths.append(measure(longest))
             room = round(64 * current.zoom) if any(isinstance(cell, Bar) for cell in cells) else 0
             self._widths.append(max(measure(shortened(name, 24)), min(measure(longest), 220) + room) + 16)
+        self._bars.text_widths = text_widths
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self._arrange()

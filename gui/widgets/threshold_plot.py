@@ -1,4 +1,4 @@
-"""Class histograms above gain against threshold, with a handle to drag."""
+"""A histogram of the target above gain against threshold, with a handle to drag."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -9,7 +9,7 @@ from engine.data.attribute import Attribute
 from engine.explain.curve import Curve
 from engine.wording import figure
 from gui.picture.fonts import STRONG
-from gui.picture.theme import Theme
+from gui.picture.theme import Shade, Theme
 from gui.widgets.chart import Chart, write
 
 _LEFT, _RIGHT = 38, 8
@@ -46,11 +46,12 @@ class ThresholdPlot(Chart):
         heights = curve.histogram * (_BARS_BOTTOM - _BARS_TOP) / tallest
         tops = _BARS_BOTTOM - heights.cumsum(1)
         for bar, index in np.argwhere(heights).tolist():
-            painter.fillRect(
-                QRectF(_LEFT + bar * width, tops[bar, index], width - 1, heights[bar, index]), theme.of_class(index)
-            )
+            colour = theme.colour(index) if curve.means is None else theme.line
+            painter.fillRect(QRectF(_LEFT + bar * width, tops[bar, index], width - 1, heights[bar, index]), colour)
+        if curve.means is not None:
+            _draw_means(painter, theme, curve.means, np.flatnonzero(curve.histogram[:, 0]), width)
 
-        highest = max(float(curve.scores.max()), 1e-9)
+        highest = float(curve.scores.max()) or 1.0
         # Several gaps share a pixel in a large node: draw the best of them.
         xs = self.x_of(curve.values)
         firsts = np.flatnonzero(np.diff(np.floor(xs[:-1] * 2), prepend=-1))
@@ -60,19 +61,27 @@ class ThresholdPlot(Chart):
         painter.drawPolyline([QPointF(x, y) for step, y in enumerate(ys.tolist()) for x in ends[step : step + 2]])
         for y in (_BARS_BOTTOM, _CURVE_BOTTOM):
             painter.fillRect(QRectF(_LEFT, y, right - _LEFT, 1), theme.edge)
-        axis = (_BARS_TOP + 8, f"{tallest:,}"), (_BARS_BOTTOM - 22, "rows"), (_CURVE_TOP + 5, figure(highest))
-        for y, text in (*axis, (_CURVE_BOTTOM - 30, "gain"), (_CURVE_BOTTOM, "0")):
+        axis = [
+            (_BARS_TOP + 8, f"{tallest:,.0f}"),
+            (_BARS_BOTTOM - 22, "rows"),
+            (_CURVE_TOP + 5, figure(highest)),
+            (_CURVE_BOTTOM - 30, "gain"),
+        ]
+        if curve.means is not None:
+            # A quantity's figures are too long for the margin; the handle gives its own.
+            axis = [(_BARS_BOTTOM - 38, "mean"), (_BARS_BOTTOM - 4, "rows"), (_CURVE_BOTTOM - 30, "fall")]
+        for y, text in (*axis, (_CURVE_BOTTOM, "0")):
             write(painter, theme, _LEFT - 5, y, text, align=1)
         write(painter, theme, _LEFT, 191, show(curve.values[0]), most=140)
         write(painter, theme, right, 191, show(curve.values[-1]), align=1, most=140)
 
-        threshold = curve.question(self.gap).threshold if self._typed is None else self._typed
+        threshold = curve.threshold(self.gap) if self._typed is None else self._typed
         x, score = float(self.x_of(np.array(threshold)).clip(_LEFT, right)), curve.scores[self.gap]
         painter.fillRect(QRectF(x - 0.8, 18, 1.6, _CURVE_BOTTOM - 18), theme.accent)
         painter.setPen(QPen(theme.text if self.hasFocus() else theme.card, 1.5))
         painter.setBrush(theme.accent)
         painter.drawEllipse(QPointF(x, _CURVE_BOTTOM - score / highest * (_CURVE_BOTTOM - _CURVE_TOP)), 6, 6)
-        text = f"≤ {self._attribute.show(threshold)}: {curve.criterion.score_name} {figure(score)}"
+        text = f"≤ {self._attribute.show(threshold)}: {curve.measure.score_name} {curve.measure.show(score)}"
         write(painter, theme, x, 12, text, align=x / self.span, face=STRONG, ink="accent")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -99,3 +108,11 @@ class ThresholdPlot(Chart):
     def _move_to(self, gap: int) -> None:
         self.gap, self._typed = gap, None
         self.update()
+
+
+def _draw_means(painter: QPainter, theme: Theme, means: Array, bars: Array, width: float) -> None:
+    shown = means[bars]
+    shares = (shown - shown.min()) / (np.ptp(shown) or 1)
+    xs, ys = _LEFT + (bars + 0.5) * width, _BARS_BOTTOM - 5 - shares * (_BARS_BOTTOM - _BARS_TOP - 8)
+    painter.setPen(QPen(theme.colour(Shade.at(1)), 5, c=Qt.PenCapStyle.RoundCap))
+    painter.drawPoints([QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])

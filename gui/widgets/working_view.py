@@ -11,7 +11,7 @@ from gui.widgets.grid import Grid
 class WorkingView(QWidget):
     def __init__(self, most_rows: int) -> None:
         super().__init__()
-        self.counts, self.formulas = Grid("Class counts in each branch", most_rows), Formulas()
+        self.counts, self.formulas = Grid("The rows of each branch", most_rows), Formulas()
         # Without this, 0.824 − 0.620 = 0.203 looks like a slip.
         rounding = label("Figures are rounded only for display, so a last digit can look one off.", "muted")
         self.setLayout(column(self.counts, self.formulas, rounding))

@@ -52,7 +52,7 @@ def tasks(folder, rows):
     yield "Cross-validate, 10 folds, pruned", partial(cross_validate, work.schema, work.tree, 10, Method.ERROR_BASED)
     for method in Method:
         yield f"Prune, {method}", partial(commands.prune, work, method)
-    yield "Predict ten times the rows", partial(predict_table, work.tree, work.settings.conventions, many)
+    yield "Predict ten times the rows", partial(predict_table, [work.tree], work.settings.conventions, many)
     yield (
         "The same from file to CSV",
         partial(formats.export_predictions, folder / "out.csv", History(work), many.source),

@@ -7,6 +7,8 @@ import numpy as np
 
 from engine.data.attribute import Attribute, Kind
 from engine.data.dataset import Dataset
+from engine.data.target import Classes, Quantity
+from engine.data.weights import Weights
 from engine.id3.grow import plant
 from engine.id3.moves import finish
 from engine.id3.rules import Rules
@@ -24,6 +26,14 @@ TABLES = {
     "100,000 × 20 numbers, 50 classes": (None, partial(frame, 100_000, classes=50)),
     "100,000 × 20 mixed, a 1,000-value category": (None, partial(frame, 100_000, categorical=10, values=1_000)),
     "100,000 × 20 mixed, 30% missing": (None, partial(frame, 100_000, categorical=10, missing=0.3)),
+    "100,000 × 20 numbers, a quantity": (None, partial(frame, 100_000, quantity=True)),
+    "100,000 × 20 mixed, a quantity": (None, partial(frame, 100_000, categorical=10, quantity=True)),
+    "1,000,000 × 20 numbers, a quantity, 8 levels": (8, partial(frame, 1_000_000, quantity=True)),
+    "100,000 × 20 numbers, weighted": (None, partial(frame, 100_000, weighted=True)),
+    "100,000 × 20 mixed, weighted": (None, partial(frame, 100_000, categorical=10, weighted=True)),
+    "100,000 × 20 numbers, 10 classes, weighted": (None, partial(frame, 100_000, classes=10, weighted=True)),
+    "100,000 × 20 numbers, a quantity, weighted": (None, partial(frame, 100_000, quantity=True, weighted=True)),
+    "1,000,000 × 20 numbers, weighted, 8 levels": (8, partial(frame, 1_000_000, weighted=True)),
 }
 
 
@@ -35,7 +45,9 @@ def treestep(table, levels):
         codes = cells.cat.codes.to_numpy(np.intp) % (len(labels) + 1)
         return Attribute(name, Kind.CATEGORICAL, codes.astype(np.min_scalar_type(len(labels) + 2)), labels)
 
-    *attributes, target = (attribute(*pair) for pair in table.items())
+    *attributes, column = (attribute(*pair) for pair in table.items() if pair[0] != "weight")
+    weights = Weights(attribute("weight", table["weight"])) if "weight" in table else None
+    target = (Quantity if column.numeric else Classes)(column, weights)
     rows = np.arange(len(table))
     return lambda: finish(plant(Dataset(tuple(attributes), target, rows).trained_on(rows), Rules(max_depth=levels)))
 

@@ -10,12 +10,15 @@ import pandas as pd
 
 
 def scikit_learn(table, levels):
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     # Codes as numbers flatter it: one column for each category would be slower.
-    columns = [cells.cat.codes if cells.dtype == "category" else cells for _, cells in table.items()]
+    columns = [
+        cells.cat.codes if cells.dtype == "category" else cells for name, cells in table.items() if name != "weight"
+    ]
     numbers, labels = np.asfortranarray(np.column_stack(columns[:-1]), np.float32), columns[-1].to_numpy()
-    return lambda: DecisionTreeClassifier(criterion="entropy", max_depth=levels, random_state=0).fit(numbers, labels)
+    model = DecisionTreeRegressor() if labels.dtype == float else DecisionTreeClassifier(criterion="entropy")
+    return lambda: model.set_params(max_depth=levels, random_state=0).fit(numbers, labels, table.get("weight"))
 
 
 def ydf_cart(table, levels):
@@ -26,10 +29,19 @@ def ydf_cart(table, levels):
         name: cells.cat.codes.to_numpy(np.int32) if name in categories else cells.to_numpy(np.float32)
         for name, cells in table.items()
     }
-    kinds = [ydf.Column(name, ydf.Semantic.CATEGORICAL, min_vocab_frequency=1) for name in categories[:-1]]
+    kinds = [
+        ydf.Column(name, ydf.Semantic.CATEGORICAL, min_vocab_frequency=1) for name in categories if name != "label"
+    ]
     depth = levels + 1 if levels else 1_000
     learner = ydf.CartLearner(
-        "label", features=kinds, include_all_columns=True, validation_ratio=0.0, min_examples=1, max_depth=depth
+        "label",
+        task=ydf.Task.CLASSIFICATION if "label" in categories else ydf.Task.REGRESSION,
+        weights="weight" if "weight" in table else None,
+        features=kinds,
+        include_all_columns=True,
+        validation_ratio=0.0,
+        min_examples=1,
+        max_depth=depth,
     )
     return lambda: learner.train(columns, verbose=0)
 

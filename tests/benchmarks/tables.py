@@ -16,7 +16,18 @@ from tests.helpers import ROOT
 WORDS = np.array([f"{word}{n or ''}" for n in range(200) for word in ("north", "south", "east", "west", "centre")])
 
 
-def frame(rows, columns=20, categorical=0, classes=2, values=5, missing=0.0, noise=0.05, seed=7):
+def frame(
+    rows,
+    columns=20,
+    categorical=0,
+    classes=2,
+    values=5,
+    missing=0.0,
+    noise=0.05,
+    seed=7,
+    quantity=False,
+    weighted=False,
+):
     """Ten columns tell about the class. Categories are equal-count slices of numbers, in shuffled order."""
     numbers, labels = make_classification(
         rows, columns, n_informative=10, n_classes=classes, flip_y=noise, random_state=seed
@@ -30,7 +41,12 @@ def frame(rows, columns=20, categorical=0, classes=2, values=5, missing=0.0, noi
             made[f"c{index}"] = pd.Categorical.from_codes(np.where(gaps, -1, codes), WORDS[:count])
         else:
             made[f"c{index}"] = np.where(gaps, np.nan, column.round(5))
-    return pd.DataFrame({**made, "label": pd.Categorical.from_codes(labels, [f"k{n}" for n in range(classes)])})
+    if weighted:
+        made["weight"] = random.lognormal(0, 0.5, rows)
+    target = pd.Categorical.from_codes(labels, [f"k{n}" for n in range(classes)])
+    if quantity:
+        target = (numbers @ random.normal(size=columns) + 5 * labels + random.normal(size=rows)).round(5)
+    return pd.DataFrame({**made, "label": target})
 
 
 def csv_file(folder, name, table):

@@ -18,7 +18,7 @@ from engine.errors import InputError
 from engine.explain.curve import threshold_curve
 from engine.export.as_json import as_json
 from engine.id3.naming import asked_at, rule
-from engine.id3.tree import Question
+from engine.id3.questions import Cuts
 from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_form, predict_table
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
@@ -83,8 +83,8 @@ def test_exported_python_reads_every_cell_that_the_app_does(cells, tmp_path):
 def test_cells_that_training_counted_as_missing_are_missing_in_other_files(tmp_path):
     rows = [["dose", "class"], ["<5", "trace"], ["7", "low"], ["9", "high"]]
     work = finished(rows, Settings(kinds={"dose": Kind.NUMERIC}))
-    assert commands.test_on(work, table_of(rows)).trial.accuracy == 1
-    assert predict_table(work.tree, work.settings.conventions, table_of(rows))[2].text(0) == "trace"
+    assert commands.test_on(work, table_of(rows)).trial.figures.accuracy == 1
+    assert predict_table([work.tree], work.settings.conventions, table_of(rows))[2].text(0) == "trace"
     assert exported_function(work, tmp_path)({"dose": "<5"}) == "trace"
     assert predict_form(work.tree, work.schema, {"dose": "<5"})[1] == "dose is missing"
 
@@ -126,7 +126,9 @@ def test_a_unicode_test_file_beside_a_training_file_in_a_code_page(exported, tmp
 def test_a_test_file_needs_only_the_columns_that_are_asked(cli, tmp_path):
     rows = [["Outlook", "Play"], ["Overcast", "Yes"]]
     work = commands.test_on(commands.step(work_on("tennis")), table_of(rows))
-    assert revise(work, "", edits.with_cells(edits.with_column(work.table, 0), 0, 0, [["x"]])).trial.accuracy == 1
+    assert (
+        revise(work, "", edits.with_cells(edits.with_column(work.table, 0), 0, 0, [["x"]])).trial.figures.accuracy == 1
+    )
     further = commands.finish(work)
     assert (len(further.tree), further.trial, 'no column "Wind"' in further.notes[0]) == (8, None, True)
     status, _, message = cli("--sample", "tennis", "--test", write_csv(tmp_path / "t.csv", rows), "--export", "-")
@@ -244,7 +246,7 @@ def test_a_held_out_cell_has_no_say_in_how_the_others_are_read(cells, odd):
 
 def test_a_picked_threshold_outlives_bins_that_are_turned_on_and_off():
     work = work_on("iris")
-    work = commands.force(work, work.tree.key(0), Question(1, 2.45, chosen=True))
+    work = commands.force(work, work.tree.key(0), Cuts(1, (2.45,), chosen=True))
     for binning in (Binning(3), None):
         work = revise(work, "", settings=replace(work.settings, binning=binning))
     assert asked_at(work.tree, 0) == "Sepal width ≤ 2.45"
@@ -253,7 +255,7 @@ def test_a_picked_threshold_outlives_bins_that_are_turned_on_and_off():
 def test_a_column_renamed_to_a_name_in_the_test_file_keeps_its_own_test_cells():
     work = finished([["x", "class"], ["p", "a"], ["q", "b"]])
     work = commands.test_on(work, table_of([["x", "w", "class"], ["q", "p", "b"]]))
-    assert commands.rename_column(work, edits.renamed(work.table, 0, "w")).trial.accuracy == 1
+    assert commands.rename_column(work, edits.renamed(work.table, 0, "w")).trial.figures.accuracy == 1
 
 
 def test_an_empty_line_of_a_one_column_file_is_predicted_too(cli, tmp_path):

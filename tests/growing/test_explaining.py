@@ -2,7 +2,6 @@ import math
 import re
 from random import Random
 
-import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
@@ -12,10 +11,9 @@ from engine.explain.formula import as_text
 from engine.explain.practice import mark_choice, mark_impurity, mark_score
 from engine.explain.working import work_out
 from engine.id3.candidates import candidates_at
-from engine.id3.scores import Criterion
-from engine.id3.tree import Question
+from engine.id3.questions import EachValue
 from engine.wording import figure, percent
-from tests.helpers import MARKUP, finished, random_rows, work_on
+from tests.helpers import CRITERIA, MARKUP, XOR, finished, random_rows, work_on
 
 
 def values_of(line):
@@ -37,7 +35,7 @@ def assert_adds_up(lines):
             assert abs(value - result) <= slack, as_text(line)
 
 
-@pytest.mark.parametrize("criterion", Criterion)
+@pytest.mark.parametrize("criterion", CRITERIA)
 def test_the_printed_terms_add_up_to_the_printed_result(criterion):
     for seed in range(25):
         tree = work_on(random_rows(Random(seed), 200), criterion=criterion, yes_no=seed % 3 == 0).tree
@@ -49,7 +47,7 @@ def test_the_printed_terms_add_up_to_the_printed_result(criterion):
 
 def test_the_working_for_outlook():
     tree = work_on("tennis").tree
-    working = work_out(tree, tree.dataset.rows, Question(0))
+    working = work_out(tree, tree.dataset.rows, EachValue(0))
     assert "H(node) = − 5/14 log₂ 5/14 − 9/14 log₂ 9/14 = 0.531 + 0.410 = 0.940" in working.text()
     assert "Gain = 0.940 − 0.694 = 0.247" in working.text()
     assert r"\frac{5}{14} \log_2 \frac{5}{14}" in working.latex()
@@ -58,7 +56,7 @@ def test_the_working_for_outlook():
 
 def test_latex_keeps_the_users_text_literal():
     tree = work_on(MARKUP).tree
-    latex = work_out(tree, tree.dataset.rows, Question(0)).latex()
+    latex = work_out(tree, tree.dataset.rows, EachValue(0)).latex()
     assert r"a\&b" in latex
     assert "$<$b$>$age" in latex
 
@@ -66,7 +64,7 @@ def test_latex_keeps_the_users_text_literal():
 def test_many_branches_and_classes_stay_short():
     rows = [["a", "class"], *([f"v{n % 300}", f"k{n * 7 % 90}"] for n in range(3_000))]
     tree = work_on(rows).tree
-    working = work_out(tree, tree.dataset.rows, Question(0))
+    working = work_out(tree, tree.dataset.rows, EachValue(0))
     assert len(working.lines) < 45
     assert working.table()[-2][0] == "260 other branches"
     assert_adds_up(working.lines)
@@ -100,7 +98,7 @@ def test_mutual_information_is_scikit_learns():
 )
 def test_marking_a_gain(typed, right, comment):
     tree = work_on("tennis").tree
-    mark = mark_score(typed, work_out(tree, tree.dataset.rows, Question(0)))
+    mark = mark_score(typed, work_out(tree, tree.dataset.rows, EachValue(0)))
     assert (mark.right, comment in mark.comment) == (right, True)
 
 
@@ -114,8 +112,8 @@ def test_marking_choices_and_entropies():
         False,
     ]
     assert mark_choice(finished("tennis").tree, 1, [], None).right
-    assert mark_impurity("1", np.array([3, 3]), Criterion.GAIN).right
-    assert not mark_impurity("1", np.array([5, 9]), Criterion.GAIN).right
+    assert mark_impurity("1", work_on(XOR).tree, 0).right
+    assert not mark_impurity("1", work_on("tennis").tree, 0).right
 
 
 def test_figures_round_as_on_paper_and_never_hide_a_difference():

@@ -12,9 +12,11 @@ from engine.explain.narration import about_node
 from engine.explain.working import work_out
 from engine.id3 import moves
 from engine.id3.candidates import best_question, candidates_at
+from engine.id3.measures import GAIN, GAIN_RATIO
 from engine.id3.naming import asked_at, question_text, rule, values_without_rows
-from engine.id3.scores import Criterion, entropy
-from engine.id3.tree import Question, Status
+from engine.id3.nodes import Status
+from engine.id3.questions import Cuts, EachValue
+from engine.id3.scores import entropy
 from engine.project.work import begin
 from engine.reading.files import read_table
 from tests.helpers import XOR, finished, shared, work_on
@@ -45,7 +47,7 @@ def test_wekas_trees_node_for_node_with_their_gains_and_ratios(name, exported):
     table = read_table(path)
     tree = begin(table, Settings(kinds=dict.fromkeys(table.names, Kind.CATEGORICAL))).tree
     expected = json.loads(path.with_suffix(".gains.json").read_text())
-    for key, criterion in (("info_gain", Criterion.GAIN), ("gain_ratio", Criterion.GAIN_RATIO)):
+    for key, criterion in (("info_gain", GAIN), ("gain_ratio", GAIN_RATIO)):
         ours = {
             tree.dataset.attributes[c.question.attribute].name: c.score for c in candidates_at(tree, 0, None, criterion)
         }
@@ -55,14 +57,14 @@ def test_wekas_trees_node_for_node_with_their_gains_and_ratios(name, exported):
 
 def test_play_tennis():
     tree = finished("tennis").tree
-    assert round(tree.entropy[0], 3) == 0.940
+    assert round(tree.impurity[0], 3) == 0.940
     assert gains(tree) == {"Outlook": 0.247, "Humidity": 0.152, "Wind": 0.048, "Temperature": 0.029}
     assert (rule(tree, 3), gains(tree, 3)["Humidity"], len(tree)) == ("Outlook = Sunny", 0.971, 8)
 
 
 def test_six_app_users():
     tree = work_on("apps").tree
-    assert [round(work_out(tree, tree.dataset.rows, Question(index)).after, 3) for index in (0, 1)] == [0.918, 0.459]
+    assert [round(work_out(tree, tree.dataset.rows, EachValue(index)).after, 3) for index in (0, 1)] == [0.918, 0.459]
     assert gains(work_on("apps-ages").tree)["Age ≤ 20"] == 1.0
 
 
@@ -75,7 +77,7 @@ def test_restaurant():
 
 def test_iris():
     tree = work_on("iris").tree
-    assert round(tree.entropy[0], 3) == 1.585
+    assert round(tree.impurity[0], 3) == 1.585
     assert list(gains(tree).items())[:2] == [("Petal length ≤ 2.45", 0.918), ("Petal width ≤ 0.8", 0.918)]
     assert "Petal length ≤ 2.45 ties with Petal width ≤ 0.8" in about_node(tree, 0, candidates_at(tree, 0))
     binned = gains(work_on("iris", Settings(binning=Binning(5))).tree)
@@ -108,11 +110,11 @@ def test_every_leaf_says_why(rows, rules, status):
 def test_forcing_replaces_what_was_below_and_shows_its_cost():
     tree = finished("tennis").tree
     forced = moves.force(tree, 0, best_question(tree, 0, tree.dataset.index_of["Wind"]))
-    assert (len(forced), bool(forced.nodes["forced"][0]), round(forced.given_up(0), 3)) == (3, True, 0.199)
+    assert (len(forced), bool(forced.is_forced[0]), round(forced.given_up(0), 3)) == (3, True, 0.199)
     assert len(tree) == 8
-    assert len(moves.finish(moves.force(work_on(XOR).tree, 0, Question(0)))) == 7
+    assert len(moves.finish(moves.force(work_on(XOR).tree, 0, EachValue(0)))) == 7
     with pytest.raises(InputError, match="same way"):
-        moves.force(work_on("iris").tree, 0, Question(0, 100.0))
+        moves.force(work_on("iris").tree, 0, Cuts(0, (100.0,)))
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def test_forcing_replaces_what_was_below_and_shows_its_cost():
 )
 def test_a_threshold_is_shown_as_it_is(low, high, shown):
     tree = finished([["x", "class"], [low, "a"], [high, "b"]]).tree
-    assert (asked_at(tree, 0), tree.question(0).threshold) == (f"x ≤ {shown}", float(shown))
+    assert (asked_at(tree, 0), tree.question(0).thresholds[0]) == (f"x ≤ {shown}", float(shown))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,7 @@ def test_any_two_floats_are_told_apart(pair):
     tree = finished(
         [["x", "class"], *([repr(float(x)), name] for x, name in zip([*pair, *pair, 5e300], "ABABB", strict=True))]
     ).tree
-    assert tree.counts[~tree.is_split].min(1).sum() == 0
+    assert tree.statistics[~tree.is_split].min(1).sum() == 0
 
 
 def test_bins_are_cut_on_training_rows_alone():

@@ -16,14 +16,14 @@ from engine.export.as_python import as_python
 from engine.id3 import moves
 from engine.id3.candidates import best_question
 from engine.judge.compare import differing
-from engine.judge.evaluate import accuracy_by_level, gain_shares, training_accuracy, try_on
+from engine.judge.evaluate import gain_shares, training_fit, training_fit_by_level, try_on
 from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_form
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
 from engine.project import commands
 from engine.project.work import begin
 from engine.reading.files import read_table
-from tests.helpers import finished, random_rows, shared, table_of, work_on, write_csv
+from tests.helpers import bytes_of, finished, random_rows, shared, table_of, work_on, write_csv
 
 
 def test_pruned_accuracy_is_in_the_range_of_wekas_j48(exported):
@@ -36,7 +36,7 @@ def test_pruned_accuracy_is_in_the_range_of_wekas_j48(exported):
 def test_shuffled_labels_score_at_chance(method):
     random = Random(3)
     work = work_on([[*"abc", "class"], *([*(random.random() for _ in "abc"), random.choice("YN")] for _ in range(600))])
-    assert cross_validate(work.schema, work.tree, 5, method).accuracy == pytest.approx(0.5, abs=0.06)
+    assert cross_validate(work.schema, work.tree, 5, method).figures.accuracy == pytest.approx(0.5, abs=0.06)
 
 
 def test_c45s_error_estimates():
@@ -51,7 +51,7 @@ def test_stepping_the_cuts_gives_the_tree_of_pruning_at_once(method):
         assert after.said.startswith("Pruned node")
         stepped = after
     assert len(stepped.tree) < len(work.tree)
-    assert stepped.tree.nodes.tobytes() == commands.prune(work, method).tree.nodes.tobytes()
+    assert bytes_of(stepped.tree) == bytes_of(commands.prune(work, method).tree)
 
 
 def test_a_forced_split_is_pruned_only_when_asked():
@@ -78,9 +78,11 @@ def test_test_rows_never_influence_the_tree(binning):
 
 def test_the_measures_are_scikit_learns():
     trial = finished("penguins", Settings(target="Island", test_share=0.4)).trial
-    assert (trial.confusion[:-1] == confusion_matrix(trial.actual, trial.predicted)).all()
-    assert trial.precision == pytest.approx(precision_score(trial.actual, trial.predicted, average=None))
-    assert trial.recall == pytest.approx(recall_score(trial.actual, trial.predicted, average=None))
+    assert (trial.confusion[:-1] == confusion_matrix(trial.answers.actual, trial.answers.predicted)).all()
+    assert trial.precision == pytest.approx(
+        precision_score(trial.answers.actual, trial.answers.predicted, average=None)
+    )
+    assert trial.recall == pytest.approx(recall_score(trial.answers.actual, trial.answers.predicted, average=None))
     assert sum(share for _, share in gain_shares(trial.tree)) == pytest.approx(1)
 
 
@@ -88,8 +90,8 @@ def test_accuracy_by_level_is_that_of_the_tree_cut_there():
     for seed in range(15):
         work = finished(random_rows(Random(seed)), Settings(test_share=0.3))
         cut = [moves.as_of_level(work.tree, level) for level in range(len(work.tree.levels))]
-        assert work.trial.accuracy_by_level == pytest.approx([try_on(tree, work.test).accuracy for tree in cut])
-        assert accuracy_by_level(work.tree) == pytest.approx([training_accuracy(tree) for tree in cut])
+        assert work.trial.fit_by_level == pytest.approx([try_on(tree, work.test).figures.accuracy for tree in cut])
+        assert training_fit_by_level(work.tree) == pytest.approx([training_fit(tree) for tree in cut])
 
 
 @pytest.mark.parametrize(
@@ -153,8 +155,8 @@ AS_TYPED = {
 def test_each_training_row_alone_is_predicted_as_it_was_learnt(name, tmp_path):
     table = read_table(AS_TYPED[name].replace(" ", "\n").replace("~", " ").encode())
     work = commands.finish(begin(table, Settings(conventions=Conventions(missing=("-999",)))))
-    assert commands.test_on(work, table).trial.accuracy == 1
-    (tmp_path / "tree.py").write_text(as_python(work.tree, work.settings.conventions), "utf-8")
+    assert commands.test_on(work, table).trial.figures.accuracy == 1
+    (tmp_path / "tree.py").write_text(as_python([work.tree], work.settings.conventions), "utf-8")
     predict, dataset = runpy.run_path(str(tmp_path / "tree.py"))["predict"], work.tree.dataset
     for row, truth in enumerate(dataset.target.values):
         column, text = table.names[0], table.columns[0].text(row)
@@ -182,6 +184,8 @@ def test_empty_and_sparse_rows_are_predicted_too(cli, tmp_path):
 def test_renaming_a_column_renames_it_in_the_test_file():
     work = finished("tennis")
     assert (
-        commands.rename_column(commands.test_on(work, work.table), edits.renamed(work.table, 0, "Sky")).trial.accuracy
+        commands.rename_column(
+            commands.test_on(work, work.table), edits.renamed(work.table, 0, "Sky")
+        ).trial.figures.accuracy
         == 1
     )

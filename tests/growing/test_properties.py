@@ -1,23 +1,39 @@
-import json
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from engine.data.bins import Binning
+from engine.data.settings import Settings
 from engine.explain.curve import threshold_curve
-from engine.export.as_json import as_json
-from engine.id3 import moves, search
-from engine.id3.candidates import branch_counts, candidates_at
+from engine.explain.working import work_out
+from engine.id3 import moves
+from engine.id3.candidates import candidates_at
+from engine.id3.fast import search
+from engine.id3.measures import MEASURES
 from engine.id3.partition import rows_at
-from engine.id3.scores import Criterion, score
+from engine.id3.scores import deviation
+from engine.judge.examples import held_out
+from engine.judge.predict import end_nodes
 from tests.growing.textbook import id3, nested
-from tests.helpers import finished, random_rows, work_on
+from tests.helpers import (
+    CRITERIA,
+    bytes_of,
+    finished,
+    nodes_in,
+    random_rows,
+    table_for,
+    table_of,
+    with_weights,
+    work_on,
+)
 
 
-def grown(rows, **rules):
-    return nested(json.loads(as_json(finished(rows, **rules)))["nodes"])
+def grown(rows, settings=None, **rules):
+    return nested(nodes_in(finished(rows, settings, **rules)))
 
 
 def random_rules(random):
@@ -25,7 +41,7 @@ def random_rules(random):
     return {name: value for name, value in options.items() if random.random() < 0.25}
 
 
-@pytest.mark.parametrize("criterion", Criterion)
+@pytest.mark.parametrize("criterion", MEASURES)
 @pytest.mark.parametrize("small_batches", [False, True])
 def test_the_tree_is_the_textbooks(criterion, small_batches, monkeypatch):
     if small_batches:
@@ -33,8 +49,49 @@ def test_the_tree_is_the_textbooks(criterion, small_batches, monkeypatch):
         monkeypatch.setattr(search, "_PIECE_CELLS", 20)
     for seed in range(40):
         random = Random(f"{criterion}{small_batches}{seed}")
-        rows, rules = random_rows(random), random_rules(random)
-        assert grown(rows, criterion=criterion, **rules) == id3(rows[0], rows[1:], criterion, **rules), seed
+        (rows, settings), rules = table_for(criterion, random), random_rules(random)
+        assert grown(rows, settings, criterion=criterion, **rules) == id3(rows[0], rows[1:], criterion, **rules), seed
+
+
+@pytest.mark.parametrize("criterion", MEASURES)
+def test_whole_weights_give_the_tree_of_the_repeated_rows(criterion, monkeypatch):
+    monkeypatch.setattr(search, "_BATCH_ROWS", 24)
+    for seed in range(30):
+        random = Random(f"{criterion}{seed}")
+        (rows, settings), rules = table_for(criterion, random), random_rules(random)
+        settings = replace(settings, binning=Binning(3, equal_count=True) if seed % 5 == 0 else None)
+        weights = [random.choice([0, 1, 1, 2, 7]) for _ in rows[2:]] + [1]
+        repeated = [rows[0], *(row for row, weight in zip(rows[1:], weights, strict=True) for _ in range(weight))]
+        expected = grown(repeated, settings, criterion=criterion, **rules)
+        assert grown(*with_weights(rows, settings, weights), criterion=criterion, **rules) == expected, seed
+
+
+@pytest.mark.parametrize("criterion", ["variance", "deviation"])
+@pytest.mark.parametrize(("shift", "scale"), [(1e9, 1), (0, 2**-40), (0, 2**40)])
+def test_the_unit_and_origin_of_a_quantity_never_change_the_tree(criterion, shift, scale):
+    for seed in range(12):
+        rows, settings = table_for(criterion, Random(seed))
+        moved = [rows[0], *([*row[:-1], repr(shift + float(row[-1]) * scale)] for row in rows[1:])]
+        plain, other = (finished(each, settings, criterion=criterion).tree for each in (rows, moved))
+        assert other.keys.tolist() == plain.keys.tolist()
+        assert other.prediction == pytest.approx(shift + plain.prediction * scale, rel=1e-15)
+        assert deviation(other.statistics) == pytest.approx(deviation(plain.statistics) * scale, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("count", [900, 40_000])
+@pytest.mark.parametrize(("classes", "weighted"), [(None, False), (None, True), (2, True), (5, True)])
+def test_regression_and_weighted_trees_are_scikit_learns(count, classes, weighted):
+    numbers, labels = make_classification(count, 6, n_informative=4, n_classes=classes or 2, random_state=count)
+    numbers, random = numbers.astype(np.float32), np.random.default_rng(count)
+    values = labels if classes else numbers[:, 0] * numbers[:, 1] + labels + random.normal(size=count)
+    weights = random.random(count) + 0.05 if weighted else None
+    rows = [[*"abcdef", "y"], *([*row, value] for row, value in zip(numbers.tolist(), values.tolist(), strict=True))]
+    tree = finished(*(with_weights(rows, Settings(), weights) if weighted else [rows]), max_depth=3).tree
+    peer = DecisionTreeClassifier(criterion="entropy", max_depth=3) if classes else DecisionTreeRegressor(max_depth=3)
+    peer.set_params(random_state=0).fit(numbers, values, weights)
+    ends = end_nodes(tree, held_out(table_of(rows), tree.dataset, tree.dataset.rows))
+    assert tree.prediction[ends] == pytest.approx(peer.predict(numbers), abs=1e-9)
+    assert sorted(tree.impurity) == pytest.approx(sorted(peer.tree_.impurity), abs=1e-9)
 
 
 def test_the_order_of_rows_never_changes_the_tree():
@@ -50,32 +107,36 @@ def test_steps_levels_and_finish_agree_and_back_undoes_each_step():
         stepped, by_level = [start], start
         while len(stepped[-1].open_nodes):
             stepped.append(moves.step(stepped[-1]))
-            assert moves.back(stepped[-1]).nodes.tobytes() == stepped[-2].nodes.tobytes()
+            assert bytes_of(moves.back(stepped[-1])) == bytes_of(stepped[-2])
         while len(by_level.open_nodes):
             by_level = moves.level(by_level)
-        assert moves.finish(start).nodes.tobytes() == stepped[-1].nodes.tobytes() == by_level.nodes.tobytes()
+        assert bytes_of(moves.finish(start)) == bytes_of(stepped[-1]) == bytes_of(by_level)
 
 
-@pytest.mark.parametrize("criterion", Criterion)
-def test_the_search_the_working_and_the_curve_give_one_score(criterion):
-    for seed in range(10):
-        tree = finished(random_rows(Random(seed)), criterion=criterion, yes_no=seed % 2 == 0).tree
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("criterion", MEASURES)
+def test_the_search_the_working_and_the_curve_give_one_score(criterion, weighted):
+    for seed in range(6):
+        rows, settings = table_for(criterion, Random(seed))
+        if weighted:
+            rows, settings = with_weights(rows, settings, [Random(row).random() + 0.1 for row in range(len(rows) - 1)])
+        tree = finished(rows, settings, criterion=criterion, yes_no=seed % 2 == 0).tree
         for node in range(min(len(tree), 5)):
             rows = rows_at(tree, node)
             assert len(rows) == tree.sizes[node]
             for candidate in candidates_at(tree, node):
                 assert candidate.score == pytest.approx(
-                    score(branch_counts(tree, rows, candidate.question)[1], criterion), abs=1e-11
+                    work_out(tree, rows, candidate.question).score, rel=1e-9, abs=1e-10
                 )
                 if tree.dataset.attributes[candidate.question.attribute].numeric:
                     curve = threshold_curve(tree, rows, candidate.question.attribute)
                     for gap, value in enumerate(curve.scores):
                         assert value == pytest.approx(
-                            score(branch_counts(tree, rows, curve.question(gap))[1], curve.criterion), abs=1e-11
+                            work_out(tree, rows, curve.question(gap)).score_by(curve.measure), rel=1e-9, abs=1e-10
                         )
 
 
-@pytest.mark.parametrize(("criterion", "theirs"), [(Criterion.GAIN, "entropy"), (Criterion.GINI, "gini")])
+@pytest.mark.parametrize(("criterion", "theirs"), [("gain", "entropy"), ("gini", "gini")])
 @pytest.mark.parametrize(("count", "classes"), [(300, 2), (2_000, 7), (40_000, 2), (40_000, 3)])
 def test_the_top_of_the_tree_is_scikit_learns(criterion, theirs, count, classes):
     numbers, labels = make_classification(count, 6, n_informative=4, n_classes=classes, random_state=count)
@@ -87,7 +148,8 @@ def test_the_top_of_the_tree_is_scikit_learns(criterion, theirs, count, classes)
         below = [peer.children_left[node], peer.children_right[node]]
         after = peer.impurity[below] @ peer.n_node_samples[below] / peer.n_node_samples[node]
         assert tree.score[ours] == pytest.approx(peer.impurity[node] - after, abs=1e-9)
-        assert tree.question(ours)[:2] == (peer.feature[node], pytest.approx(peer.threshold[node], abs=1e-6))
+        assert tree.question(ours).attribute == peer.feature[node]
+        assert tree.question(ours).thresholds == pytest.approx([peer.threshold[node]], abs=1e-6)
 
 
 def test_a_tree_deeper_than_pythons_recursion_limit_grows():
@@ -96,7 +158,7 @@ def test_a_tree_deeper_than_pythons_recursion_limit_grows():
     assert tree.leaf_count == 1_100
 
 
-@pytest.mark.parametrize("criterion", Criterion)
+@pytest.mark.parametrize("criterion", CRITERIA)
 def test_bounds_find_the_threshold_that_scoring_them_all_finds(criterion):
     random = np.random.default_rng(1)
     for count in (63, 64, 65, 128, 700, 5_000):
@@ -110,6 +172,4 @@ def test_bounds_find_the_threshold_that_scoring_them_all_finds(criterion):
         tree = work_on(rows, criterion=criterion).tree
         for candidate in candidates_at(tree, 0):
             curve = threshold_curve(tree, tree.dataset.rows, candidate.question.attribute)
-            assert candidate.question.same_as(
-                curve.question(int((curve.scores >= curve.scores.max() - 1e-12).argmax()))
-            )
+            assert candidate.question == (curve.question(int((curve.scores >= curve.scores.max() - 1e-12).argmax())))

@@ -59,7 +59,7 @@ def test_levels_force_threshold_and_criterion(exported, tmp_path):
         ([TENNIS, "--folds", "15"], "folds"),
         ([TENNIS, "--export", "tree.bmp"], "tree.bmp"),
         ([TENNIS, "--export", "no/such/folder/tree.json"], "Cannot write"),
-        (["--sample", "iris", "--target", "Sepal width"], "--target-bins"),
+        (["--sample", "iris", "--target", "Sepal width", "--criterion", "gain"], "--target-bins"),
     ],
 )
 def test_bad_input_exits_with_2_and_one_line(arguments, cause, cli):

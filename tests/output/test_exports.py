@@ -79,9 +79,9 @@ def test_a_long_solution_says_where_it_is_cut(cli, tmp_path):
 
 
 def assert_predicts_as_the_app(work, rows, folder):
-    (folder / "tree.py").write_text(as_python(work.tree, work.settings.conventions), "utf-8")
+    (folder / "tree.py").write_text(as_python([work.tree], work.settings.conventions), "utf-8")
     predict = runpy.run_path(str(folder / "tree.py"))["predict"]
-    expected = predict_table(work.tree, work.settings.conventions, table_of(rows))[-4].cells.to_pylist()
+    expected = predict_table([work.tree], work.settings.conventions, table_of(rows))[-4].cells.to_pylist()
     assert [predict(dict(zip(rows[0], row, strict=True))) for row in rows[1:]] == expected
 
 
@@ -106,7 +106,7 @@ def test_the_python_function_reads_cells_as_people_write_them(tmp_path):
             ]
         )
     work = finished(rows)
-    assert len(set(work.tree.nodes["attribute"][work.tree.is_split])) > 1
+    assert len(set(work.tree.questions.attributes[work.tree.is_split])) > 1
     assert_predicts_as_the_app(work, rows, tmp_path)
 
 
@@ -180,7 +180,9 @@ def test_a_slide_always_has_a_split_if_one_fits_either_way(qapp):
     )
     assert (len(sheet.scenes[0].nodes), "left to right" in told[0]) == (12, True)
     leaf = sheet.scenes[0].cards[1]
-    assert sum(map(int, re.findall(r": (\d+)", leaf.runs[1].text))) == sum(count for *_, count in leaf.content.counts)
+    assert sum(map(int, re.findall(r": (\d+)", leaf.runs[1].text))) == sum(
+        count for *_, count in leaf.content.summary.counts
+    )
 
 
 def test_a_worksheet_tells_the_student_where_a_split_is_forced(cli, tmp_path):

@@ -16,7 +16,7 @@ from engine.project import commands, history
 from engine.project.changes import Change
 from engine.project.history import History
 from engine.project.work import revise
-from tests.helpers import cells_of, finished, random_rows, reopened, table_of, work_on, works_in
+from tests.helpers import bytes_of, cells_of, finished, random_rows, reopened, table_of, work_on, works_in
 
 
 def renamed(work, index, name):
@@ -36,7 +36,7 @@ def test_a_change_that_leaves_the_values_alone_leaves_the_tree_alone(make):
         renamed(work, 3, "Lived"),
         revise(work, "", edits.with_column(work.table, 0)),
     ):
-        assert changed.tree.nodes.tobytes() == work.tree.nodes.tobytes()
+        assert bytes_of(changed.tree) == bytes_of(work.tree)
     assert asked_at(renamed(work, 1, "Gender").tree, 0) == "Gender"
 
 
@@ -48,7 +48,7 @@ def test_a_new_name_does_not_set_a_column_aside_from_under_the_tree():
 def test_an_edit_grows_a_part_grown_tree_where_it_was_grown():
     work = part_grown()
     edited = revise(work, "", edits.without_rows(work.table, range(1)))
-    assert edited.tree.nodes["status"].tolist() == work.tree.nodes["status"].tolist()
+    assert edited.tree.statuses.tolist() == work.tree.statuses.tolist()
 
 
 def random_change(work, random):
@@ -128,6 +128,6 @@ def test_the_oldest_steps_go_when_the_history_is_too_large(grows, monkeypatch):
 def test_a_damaged_step_is_refused_and_loses_nothing(tmp_path):
     work = work_on("tennis")
     opened = reopened(History(work).then(commands.finish(work), Change.FINISH), tmp_path)
-    opened.past[0].memory.tree.nodes["counts"] += np.int32(1)
+    opened.past[0].memory.trees[0].patch.nodes.statistics[:] += np.int32(1)
     with pytest.raises(InputError, match="damaged"):
         opened.undone()

@@ -15,8 +15,8 @@ from engine.data.settings import Settings
 from engine.errors import InputError
 from engine.export.as_json import as_json
 from engine.id3.candidates import candidates_at
+from engine.id3.measures import CLASS_MEASURES
 from engine.id3.naming import asked_at
-from engine.id3.scores import Criterion
 from engine.judge.prune import Method
 from engine.project import commands
 from engine.project.changes import Change
@@ -35,7 +35,7 @@ def random_move(work, random):
     key, candidates = work.tree.key(node), candidates_at(work.tree, node)
     options = [commands.step, commands.step, commands.level, commands.finish, commands.back, commands.reset]
     options += [lambda w: commands.make_leaf(w, key), lambda w: commands.prune(w, Method.ERROR_BASED, 1)]
-    options += [lambda w: revise(w, "", rules=replace(w.rules, criterion=random.choice(list(Criterion))))]
+    options += [lambda w: revise(w, "", rules=replace(w.rules, measure=random.choice(CLASS_MEASURES)))]
     options += [lambda w: commands.force(w, key, random.choice(candidates).question)] * 3 * bool(candidates)
     return random.choice(options)(work)
 
@@ -63,14 +63,14 @@ def test_a_past_tree_is_kept_as_its_difference():
     work = finished("penguins", Settings(target="Island"))
     history = History(work).then(commands.back(work), Change.BACK)
     assert len(work.tree) > 50
-    assert len(history.past[0].memory.tree.nodes) <= 4
+    assert len(history.past[0].memory.trees[0].patch.nodes) <= 4
 
 
 def test_an_edit_keeps_the_forced_splits_that_still_apply():
     work = work_on("tennis")
     work = commands.finish(commands.force(work, work.tree.key(0), candidates_at(work.tree, 0)[2].question))
     edited = revise(work, "", table=edits.with_cells(work.table, 0, 4, [["Yes"]]))
-    assert (asked_at(edited.tree, 0), edited.tree.counts[0].tolist(), len(edited.tree.open_nodes)) == (
+    assert (asked_at(edited.tree, 0), edited.tree.statistics[0].tolist(), len(edited.tree.open_nodes)) == (
         "Wind",
         [4, 10],
         0,
@@ -83,8 +83,8 @@ def test_version_1_opens_whole():
     history = open_project(GINI)
     work, tree = history.now, history.now.tree
     assert [asked_at(tree, node) for node in tree.steps] == ["Age ≤ 33", "Age ≤ 20", "Platform"]
-    assert (tree.nodes["forced"][0], tree.counts[0].tolist(), work.rules.criterion) == (True, [3, 3, 1], Criterion.GINI)
-    assert ([field.attribute.name for field in work.schema.set_aside], work.trial.accuracy) == (["Id"], 0.5)
+    assert (tree.is_forced[0], tree.statistics[0].tolist(), work.rules.measure.name) == (True, [3, 3, 1], "gini")
+    assert ([field.attribute.name for field in work.schema.set_aside], work.trial.figures.accuracy) == (["Id"], 0.5)
     assert [step.change for step in history.past] == [Change.FORCE, Change.FINISH]
     assert len(history.undone().undone().now.tree) == 1
 

@@ -29,7 +29,7 @@ def test_a_version_1_project_opens_whole(name, saved_again, tmp_path):
         "categories": {attribute.name: list(attribute.labels) for attribute in dataset.attributes},
         "test_rows": dataset.test_rows.tolist(),
         "validation_rows": dataset.validation_rows.tolist(),
-        "test_accuracy": work.trial and work.trial.accuracy,
+        "test_accuracy": work.trial and work.trial.figures.accuracy,
         "steps_ahead": work.steps_ahead,
         "undo": len(history.past),
         "trees": [nodes_of(state) for state in works_in(history)],

@@ -60,12 +60,13 @@ def test_an_identifier_is_set_aside_and_can_be_brought_back(app, tmp_path):
     assert app.titles()[0] == "Day?"
 
 
-def test_a_numeric_target_is_offered_bins(app):
-    app.sample("Iris")
-    app.target("Sepal length")
+def test_a_target_of_many_dates_is_offered_bands(app, tmp_path):
+    app.open(
+        write_csv(tmp_path / "t.csv", [["x", "when"], *(["ab"[day % 2], f"2024-03-{day:02}"] for day in range(1, 31))])
+    )
     assert (app.tree, app.action("Step").isEnabled()) == (None, False)
     app.click(app.workspace.notice.cut)
-    assert app.tree.dataset.classes == ("≤ 5.5", "(5.5, 6.7]", "> 6.7")
+    assert app.tree.dataset.classes == ("≤ 2024-03-10", "(2024-03-10, 2024-03-20]", "> 2024-03-20")
 
 
 def test_ambiguous_dates_wait_for_an_answer(app, tmp_path):

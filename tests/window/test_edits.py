@@ -175,11 +175,15 @@ def test_tab_still_reaches_the_buttons(app):
 @pytest.mark.parametrize("where", ["candidates", "rows", "target"])
 def test_typing_in_a_list_changes_nothing(where, app):
     app.click_node(0)
-    lists = {"candidates": app.inspector.ranking, "rows": app.workspace.rows.table, "target": app.window.menus.target}
+    lists = {
+        "candidates": app.inspector.ranking,
+        "rows": app.workspace.rows.table,
+        "target": app.window.menus.target.box,
+    }
     lists[where].setFocus()
     app.type_keys("windage")
     app.settle()
-    app.window.menus.target.hidePopup()
+    app.window.menus.target.box.hidePopup()
     assert app.document.history.past == ()
 
 

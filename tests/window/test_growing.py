@@ -47,15 +47,15 @@ def test_the_titanic_story(app, source):
     app.key(Key.Key_Z, CTRL)
     assert app.titles() == after_two
     app.press("Finish")
-    assert (len(app.tree.open_nodes), app.tree.counts[0].tolist()) == (0, counts)
+    assert (len(app.tree.open_nodes), app.tree.statistics[0].tolist()) == (0, counts)
 
     picture = pixels(app.export("slide.png", size_choice="A slide"))
     assert picture.shape == (2160, 3840, 3)
     assert (picture[:20] == 255).all()
     light = THEMES["light"]
-    assert [
-        has_colour(picture, colour) for colour in (light.of_class(0), light.of_class(1), light.text, light.forced)
-    ] == [True] * 3 + [False]
+    assert [has_colour(picture, colour) for colour in (light.colour(0), light.colour(1), light.text, light.forced)] == [
+        True
+    ] * 3 + [False]
 
 
 def test_the_first_click_is_step_and_every_move_has_a_key(app):
@@ -158,7 +158,7 @@ def test_side_by_side_measures_and_preview(app):
 def test_settings_rename_the_measure_and_set_limits(app):
     app.press("Finish", "Measure and limits")
     panel = app.workspace.view("Settings")
-    app.choose(panel.criterion, "Gini")
+    app.choose(panel.measure, "Gini")
     assert app.canvas.scene.cards[0].content[4:6] == ("Gini 0.459", "Gini gain 0.116")
     app.choose(panel.categories, "Yes or no")
     app.enter(panel.levels, 1)

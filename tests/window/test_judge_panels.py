@@ -25,10 +25,10 @@ def test_holding_rows_out(app):
     panel = app.workspace.view("Test")
     app.choose(panel.source, "Rows held out")
     app.press("Level", "Level")
-    assert [row[0] for row in panel.accuracy.cells.rows] == ["Test (103 rows)", "Training (241 rows)"]
-    assert (len(panel.plot.test), "of 103 right" in app.canvas.scene.cards[0].content.extras[0][0]) == (3, True)
-    app.click_cell(panel.confusion, 2, 3)
-    assert app.workspace.rows.table.cells.rowCount() == int(panel.confusion.cells.rows[2][3]) > 30
+    assert [row[0] for row in panel.results.figures.cells.rows] == ["Test (103 rows)", "Training (241 rows)"]
+    assert (len(panel.results.plot.test), "of 103 right" in app.canvas.scene.cards[0].content.extras[0][0]) == (3, True)
+    app.click_cell(panel.results.confusion, 2, 3)
+    assert app.workspace.rows.table.cells.rowCount() == int(panel.results.confusion.cells.rows[2][3]) > 30
     assert {app.titles()[item] for item in app.canvas.lit_items()} <= {"Gentoo", "open", "next"}
     app.click(panel.run)
     assert "over 10 folds" in panel.estimate.text()
@@ -43,7 +43,7 @@ def test_a_test_file_and_its_faults(app, tmp_path):
         app.dialogs.files.append(write_csv(tmp_path / "test.csv", rows))
         app.choose(panel.source, "Another file")
     assert '"young" on line 3 is not a number' in app.dialogs.told[0]
-    assert panel.accuracy.cells.rows[0] == ["Test (2 rows)", "50.0%", "50.0%"]
+    assert panel.results.figures.cells.rows[0] == ["Test (2 rows)", "50.0%", "50.0%"]
 
 
 def test_pruning_by_steps_and_undo(app):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.id3.checks import check_counts
+from engine.id3.checks import check_statistics
 from engine.storage.file import open_project
 from tests.helpers import cells_of, random_rows, write_csv
 
@@ -85,7 +85,7 @@ def test_random_edits(seed, app, tmp_path):
             versions.pop()
         assert on_screen(tab) == cells_of(app.document.work.table) == versions[-1]
         if app.tree:
-            check_counts(app.tree)
+            check_statistics(app.tree)
     app.dialogs.files.append(tmp_path / "work.treestep")
     app.press("Save")
     saved = open_project(tmp_path / "work.treestep")

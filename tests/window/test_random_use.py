@@ -8,7 +8,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from engine.id3.checks import check_counts, check_shape
+from engine.id3.checks import check_shape, check_statistics
+from engine.id3.describing import prediction_text
 from engine.id3.naming import asked_at
 from gui.shell.actions import Submenu
 from gui.widgets.basics import Choice, Count
@@ -70,11 +71,14 @@ def assert_canvas_agrees(app):
     assert (scene and scene.tree) is tree
     if tree:
         check_shape(tree)
-        check_counts(tree)
+        check_statistics(tree)
         assert app.document.inspection.tree is tree
         for node, card in zip(scene.nodes, scene.cards, strict=True):
             if node >= 0:
-                assert [count for *_, count in card.content.counts] == [count for count in tree.counts[node] if count]
+                assert card.content.summary.answer.endswith(prediction_text(tree, node))
+                assert not tree.dataset.classes or [count for *_, count in card.content.summary.counts] == [
+                    count for count in tree.statistics[node] if count
+                ]
                 assert not tree.is_split[node] or card.content.title.startswith(asked_at(tree, node))
 
 
@@ -83,6 +87,7 @@ def test_random_use(seed, app, tmp_path):
     random = Random(seed + int(os.environ.get("TREESTEP_SEED", 0)))
     tables = [write_csv(tmp_path / f"in{index}.csv", random_rows(random)) for index in range(4)]
     app.dialogs.ask = lambda text, answers: random.choice([*answers, answers[-1], None])
+    app.dialogs.choose_several = lambda title, text, names, _: [name for name in names if random.random() < 0.4]
     app.dialogs.file_to_open = lambda *_, **__: random.choice(tables)
     app.dialogs.file_to_save = lambda title, name: tmp_path / f"out.{name.rpartition('.')[2]}"
     for _ in range(int(os.environ.get("TREESTEP_ACTIONS", 250))):

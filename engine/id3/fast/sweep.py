@@ -7,19 +7,22 @@ costs the same for fifty classes as for two.
 The arrays hold one line for each column, and on each line the nodes lie end to end.
 """
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cache, cached_property
 
 import numpy as np
 
 from engine.arrays import Array, owners_of, ranges, starts_of
-from engine.id3.scores import Criterion, n_log_n_table
+from engine.id3.fast.disorder import n_log_n_table
+from engine.id3.measures import ENTROPY, ERROR, GINI_INDEX, Impurity
 
 
-class Sweep:
+class Sweep(ABC):
     """Prepared for nodes with these class counts, and then run on any number of columns."""
 
-    def __init__(self, counts: Array, criterion: Criterion) -> None:
-        self.counts, self.criterion = counts, criterion
+    def __init__(self, counts: Array) -> None:
+        self.counts = counts
         self.sizes = counts.sum(1)
         self.starts = starts_of(self.sizes)
         self.ends = self.starts + self.sizes - 1
@@ -27,21 +30,31 @@ class Sweep:
         self.left = ranges(np.ones_like(self.sizes), self.sizes)
         self.right = np.repeat(self.sizes, self.sizes) - self.left
 
+    @abstractmethod
     def disorder(self, classes: Array) -> Array:
-        """`scores.disorder` of both branches together, for a threshold after each place."""
-        if self.criterion.uses_entropy and self.counts.shape[1] == 2:
-            return self._entropy_of_two(classes)
-        listed = self._place_in_class_list(classes)
-        if self.criterion == Criterion.GINI:
-            return self._gini(listed)
-        if self.criterion == Criterion.ACCURACY:
-            return self._errors(listed)
-        changes, size_terms, unit = self._entropy_terms
-        terms = changes.take(listed)
-        np.cumsum(terms, axis=1, out=terms)
-        return np.subtract(size_terms, terms, out=terms) * unit
+        """The disorder of both branches together, for a threshold after each place."""
 
-    def _entropy_of_two(self, classes: Array) -> Array:
+    def _place_in_class_list(self, classes: Array) -> Array:
+        listed, places = np.empty(classes.shape, np.intp), np.arange(classes.shape[1])
+        narrow = classes.astype(np.min_scalar_type(self.counts.shape[1]))
+        for line, order in zip(listed, np.argsort(narrow, axis=1, kind="stable"), strict=True):
+            line[order] = places
+        return listed
+
+    @cached_property
+    def _before(self) -> Array:
+        """For rows listed by class, then node, then number: how many classmates come before each."""
+        by_class = self.counts.T.ravel()
+        return ranges(np.zeros_like(by_class), by_class)
+
+    @cached_property
+    def _after(self) -> Array:
+        by_class = self.counts.T.ravel()
+        return np.repeat(by_class - 1, by_class) - self._before
+
+
+class _TwoClassEntropy(Sweep):
+    def disorder(self, classes: Array) -> Array:
         """The common case, in half the time: one running count tells all four class counts."""
         first_terms, second_terms, size_terms, both = self._two_class_terms
         passed = classes.astype(np.intp)
@@ -63,23 +76,14 @@ class Sweep:
         both = ranges(self.starts + 1 + 2 * np.arange(len(self.sizes)), self.sizes)
         return terms(self.counts[:, 0]), terms(self.counts[:, 1]), table.take(self.left) + table.take(self.right), both
 
-    def _place_in_class_list(self, classes: Array) -> Array:
-        listed, places = np.empty(classes.shape, np.intp), np.arange(classes.shape[1])
-        narrow = classes.astype(np.min_scalar_type(self.counts.shape[1]))
-        for line, order in zip(listed, np.argsort(narrow, axis=1, kind="stable"), strict=True):
-            line[order] = places
-        return listed
 
-    @cached_property
-    def _before(self) -> Array:
-        """For rows listed by class, then node, then number: how many classmates come before each."""
-        by_class = self.counts.T.ravel()
-        return ranges(np.zeros_like(by_class), by_class)
-
-    @cached_property
-    def _after(self) -> Array:
-        by_class = self.counts.T.ravel()
-        return np.repeat(by_class - 1, by_class) - self._before
+class _Entropy(Sweep):
+    def disorder(self, classes: Array) -> Array:
+        listed = self._place_in_class_list(classes)
+        changes, size_terms, unit = self._entropy_terms
+        terms = changes.take(listed)
+        np.cumsum(terms, axis=1, out=terms)
+        return np.subtract(size_terms, terms, out=terms) * unit
 
     @cached_property
     def _entropy_terms(self) -> tuple[Array, Array, float]:
@@ -90,20 +94,32 @@ class Sweep:
         size_terms -= np.repeat(table.take(self.counts).sum(1), self.sizes)
         return changes, size_terms, unit
 
-    def _gini(self, listed: Array) -> Array:
+
+class _Gini(Sweep):
+    def disorder(self, classes: Array) -> Array:
+        listed = self._place_in_class_list(classes)
         squares = np.square(self.counts, dtype=np.intp).sum(1)
         through = np.repeat(np.cumsum(squares), self.sizes)
         left = np.cumsum((2 * self._before + 1).take(listed), axis=1) - through + np.repeat(squares, self.sizes)
         right = through - np.cumsum((2 * self._after + 1).take(listed), axis=1)
         return self.left + self.right - left / self.left - right / np.maximum(self.right, 1)
 
-    def _errors(self, listed: Array) -> Array:
+
+class _Errors(Sweep):
+    def disorder(self, classes: Array) -> Array:
+        listed = self._place_in_class_list(classes)
         # Lifting each node above the one before it makes a running maximum start afresh there.
         lift = owners_of(self.sizes) * (int(self.sizes.max()) + 1)
         left = np.maximum.accumulate((self._before + 1).take(listed) + lift, axis=1) - lift
         backwards = ((self._after + 1).take(listed) - lift)[:, ::-1]
         right = np.roll(np.maximum.accumulate(backwards, axis=1)[:, ::-1] + lift, -1, axis=1)
         return (self.left + self.right - left - right).astype(float)
+
+
+def sweep_for(impurity: Impurity, counts: Array) -> Sweep:
+    for_entropy = _TwoClassEntropy if counts.shape[1] == 2 else _Entropy
+    sweeps: dict[Impurity, Callable[[Array], Sweep]] = {ENTROPY: for_entropy, GINI_INDEX: _Gini, ERROR: _Errors}
+    return sweeps[impurity](counts)
 
 
 @cache

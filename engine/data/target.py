@@ -1,0 +1,153 @@
+"""What a tree predicts: classes, or a quantity.
+
+A target sums up the rows of a node as a few numbers, its statistics. All that a tree knows of a
+node comes from them. In an array of statistics, the last axis holds those of one node.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array, RowGroups, cross_count
+from engine.data.attribute import Attribute
+from engine.data.weights import Weights
+from engine.wording import amount, with_decimals
+
+# The statistics of a quantity.
+WEIGHT, MEAN, VARIANCE = 0, 1, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Target(ABC):
+    attribute: Attribute
+    weights: Weights | None = None
+
+    @property
+    def name(self) -> str:
+        return self.attribute.name
+
+    @property
+    def values(self) -> Array:
+        return self.attribute.values
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether a node's weight is a number of rows."""
+        return self.weights is None or self.weights.are_counts
+
+    def weights_of(self, rows: Array) -> Array | None:
+        return self.weights.values.take(rows) if self.weights else None
+
+    def statistics_of(self, rows: Array) -> Array:
+        return self.statistics(RowGroups.single(rows))[0]
+
+    @abstractmethod
+    def statistics(self, groups: RowGroups) -> Array:
+        """For each group of rows."""
+
+    @abstractmethod
+    def weight(self, statistics: Array) -> Array:
+        """With no weights, the number of rows."""
+
+    @abstractmethod
+    def prediction(self, statistics: Array) -> Array: ...
+
+    @abstractmethod
+    def is_pure(self, statistics: Array) -> Array: ...
+
+    @abstractmethod
+    def loss(self, actual: Array, predicted: Array) -> Array:
+        """What each prediction costs."""
+
+    @abstractmethod
+    def own_loss(self, statistics: Array) -> Array:
+        """The weighted loss of a node's prediction on its own rows."""
+
+    @abstractmethod
+    def show(self, prediction: Any) -> str: ...
+
+
+class Classes(Target):
+    """The statistics are the count, or the weight, of each class."""
+
+    def statistics(self, groups: RowGroups) -> Array:
+        classes, weights = self.values.take(groups.rows), self.weights_of(groups.rows)
+        counts = cross_count(groups.owners, classes, len(groups.sizes), len(self.attribute.labels), weights)
+        return counts if self.weights else counts.astype(np.int32)
+
+    def weight(self, statistics: Array) -> Array:
+        return statistics.sum(-1)
+
+    def prediction(self, statistics: Array) -> Array:
+        """The majority class. The first wins a tie."""
+        return self.is_commonest(statistics).argmax(-1)
+
+    def is_commonest(self, statistics: Array) -> Array:
+        most = statistics.max(-1, keepdims=True)
+        # Weights of 0.1 and 0.2 tie with one of 0.3, whatever the last binary digit says.
+        return statistics >= most * (1 - 1e-12) if self.weights else statistics == most
+
+    def is_pure(self, statistics: Array) -> Array:
+        return np.count_nonzero(statistics, axis=-1) == 1
+
+    def loss(self, actual: Array, predicted: Array) -> Array:
+        return (actual != predicted).astype(float)
+
+    def own_loss(self, statistics: Array) -> Array:
+        return (statistics.sum(-1) - statistics.max(-1)).astype(float)
+
+    def show(self, prediction: Any) -> str:
+        return self.attribute.labels[prediction]
+
+
+class Quantity(Target):
+    """The statistics are the weight, the mean and the variance."""
+
+    def statistics(self, groups: RowGroups) -> Array:
+        values, weights = self.values.take(groups.rows), self.weights_of(groups.rows)
+        weight = groups.sizes if weights is None else np.add.reduceat(weights, groups.starts)
+
+        def average(amounts: Array) -> Array:
+            return np.add.reduceat(amounts if weights is None else amounts * weights, groups.starts) / weight
+
+        # Measured from one of its own values, a group near 1,000,000,000 loses no digits.
+        origin = values[groups.starts]
+        values = values - np.repeat(origin, groups.sizes)
+        mean = average(values)
+        variance = average((values - np.repeat(mean, groups.sizes)) ** 2)
+        return np.column_stack([weight, origin + mean, variance])
+
+    def weight(self, statistics: Array) -> Array:
+        return statistics[..., WEIGHT]
+
+    def prediction(self, statistics: Array) -> Array:
+        return statistics[..., MEAN]
+
+    def is_pure(self, statistics: Array) -> Array:
+        return statistics[..., VARIANCE] == 0
+
+    def loss(self, actual: Array, predicted: Array) -> Array:
+        return (actual - predicted) ** 2
+
+    def own_loss(self, statistics: Array) -> Array:
+        return statistics[..., WEIGHT] * statistics[..., VARIANCE]
+
+    def show(self, prediction: Any) -> str:
+        """To three digits of the target's spread, and three of its own."""
+        decimals = self._decimals
+        if prediction:
+            own = 2 - math.floor(math.log10(abs(prediction)))
+            decimals = min(max(decimals, own), decimals + 6)
+        if decimals > 9 or abs(prediction) >= 1e15:
+            return amount(prediction)
+        text = with_decimals(prediction, decimals)
+        return text.rstrip("0").removesuffix(".") if decimals else text
+
+    @cached_property
+    def _decimals(self) -> int:
+        spread = float(np.nanstd(self.values))
+        return max(0, 2 - math.floor(math.log10(spread))) if spread else 3

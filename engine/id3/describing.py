@@ -1,0 +1,67 @@
+"""The words for a node: its rows, its prediction, and why it is a leaf."""
+
+import numpy as np
+
+from engine.data.target import Classes, Quantity
+from engine.id3.nodes import Status
+from engine.id3.scores import deviation
+from engine.id3.tree import Tree
+from engine.wording import counted, number, weight_text
+
+STOP_NAMES = {
+    Status.PURE: "pure",
+    Status.NO_COLUMN: "no split left",
+    Status.NO_GAIN: "no gain",
+    Status.MAX_DEPTH: "depth limit",
+    Status.FEW_ROWS: "too few rows",
+    Status.LOW_GAIN: "gain too low",
+    Status.BY_USER: "your leaf",
+    Status.PRUNED: "pruned",
+}
+
+
+def prediction_text(tree: Tree, node: int) -> str:
+    return tree.target.show(tree.prediction[node])
+
+
+def size_text(tree: Tree, node: int) -> str:
+    rows = counted(int(tree.sizes[node]), "row")
+    return f"{rows}, weight {weight_text(tree.weights[node])}" if tree.target.weights else rows
+
+
+def statistics_text(tree: Tree, node: int) -> str:
+    """The count of each class, or the rows with their mean and spread."""
+    target, statistics = tree.target, tree.statistics[node]
+    if isinstance(target, Quantity):
+        return f"{size_text(tree, node)}, mean {prediction_text(tree, node)}, SD {target.show(deviation(statistics))}"
+    counts = [(name, count) for name, count in zip(tree.dataset.classes, statistics.tolist(), strict=True) if count]
+    if target.weights is None:
+        return ", ".join(f"{name}: {count}" for name, count in counts)
+    return (
+        ", ".join(f"{name}: {weight_text(count)}" for name, count in counts)
+        + f" by weight, in {counted(int(tree.sizes[node]), 'row')}"
+    )
+
+
+def tied_classes(tree: Tree, node: int) -> list[str]:
+    """The classes that are as common as the one that a node predicts."""
+    if not isinstance(tree.target, Classes):
+        return []
+    return [
+        tree.dataset.classes[index] for index in np.flatnonzero(tree.target.is_commonest(tree.statistics[node]))[1:]
+    ]
+
+
+def stop_reason(tree: Tree, node: int) -> str:
+    """Why a leaf is one, to follow "because"."""
+    rules, measure = tree.rules, tree.measure.score_name
+    return {
+        Status.PURE: f"all its rows have the same {'value' if isinstance(tree.target, Quantity) else 'class'}",
+        Status.NO_COLUMN: "no column separates its rows",
+        Status.NO_GAIN: f"no column gives any {measure}",
+        Status.MAX_DEPTH: f"it is at your limit of {counted(rules.max_depth or 0, 'level')}",
+        Status.FEW_ROWS: f"it has fewer rows than your limit of {rules.min_rows:,}",
+        Status.LOW_GAIN: f"its best {measure} is below your limit of {number(rules.min_gain)}",
+        Status.BY_USER: "you made it one",
+        Status.PRUNED: "the splits below it were pruned",
+    }[tree.status(node)]

@@ -1,0 +1,167 @@
+"""Nodes that are searched together, and what a search finds for them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, RowGroups, cross_count, runs_in
+from engine.data.packing import Pack
+from engine.data.target import MEAN, Classes, Target
+from engine.id3.fast.disorder import weight_in
+from engine.id3.fast.sweep import Sweep, sweep_for
+from engine.id3.measures import SPREAD, Impurity
+from engine.id3.rules import Rules
+from engine.id3.scores import TOLERANCE, deviation
+
+# A float holds whole numbers exactly up to 2**53.
+_WEIGHT_BITS = 51
+
+
+class BestSplits(NamedTuple):
+    """The best split of each column (axis 0) at each node (axis 1)."""
+
+    # The disorder of the branches together; infinite where the column separates nothing.
+    remaining: Array
+    size_terms: Array
+    # The ranks on either side of a threshold; or, in `low`, the category of a yes/no question.
+    low: Array
+    high: Array
+
+    @staticmethod
+    def none(shape: tuple[int, int]) -> "BestSplits":
+        return BestSplits(np.full(shape, np.inf), np.zeros(shape), np.zeros(shape, np.int32), np.zeros(shape, np.int32))
+
+    def set_cuts(self, runs: Array, remaining: Array, pack: Pack, keys: Array, cuts: Array) -> None:
+        """Each of these runs is best cut after the sorted key at `cuts`."""
+        self.remaining.put(runs, remaining)
+        self.low.put(runs, pack.code_in(keys.take(cuts)))
+        self.high.put(runs, pack.code_in(keys.take(cuts + 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    groups: RowGroups
+    statistics: Array
+    target: Target
+    rules: Rules
+
+    @property
+    def impurity(self) -> Impurity:
+        return self.rules.measure.impurity
+
+    @property
+    def node_count(self) -> int:
+        return len(self.statistics)
+
+    @property
+    def class_count(self) -> int:
+        """All the rows of a quantity are of one class."""
+        return len(self.target.attribute.labels) or 1
+
+    @property
+    def only_counts(self) -> bool:
+        return isinstance(self.target, Classes) and self.target.weights is None
+
+    @cached_property
+    def classes(self) -> Array:
+        rows = self.groups.rows
+        return self.target.values.take(rows) if isinstance(self.target, Classes) else np.zeros(len(rows), np.uint8)
+
+    @cached_property
+    def amounts(self) -> list[Array]:
+        """What each row adds to the sums of its class: its weight w and, for a quantity, w·y and w·y².
+
+        They are scaled and rounded to whole numbers, so that they add up exactly in any order, and two
+        columns that part the rows alike tie. y is in standard deviations from the mean of its node.
+        """
+        rows, sizes, starts = self.groups.rows, self.groups.sizes, self.groups.starts
+        if self.only_counts:
+            return [np.ones(len(rows))]
+        _, bits = np.frexp(self.target.weight(self.statistics))
+        weights = np.repeat(np.ldexp(1.0, _WEIGHT_BITS - bits), sizes)
+        if self.target.weights:
+            weights = np.rint(weights * self.target.weights.values.take(rows)).clip(min=1)
+        if isinstance(self.target, Classes):
+            return [weights]
+        y = self.target.values.take(rows) - np.repeat(self.statistics[:, MEAN], sizes)
+        # The mean of values near 1,000,000,000 is itself rounded: take off what that leaves.
+        y -= np.repeat(np.add.reduceat(weights * y, starts) / np.add.reduceat(weights, starts), sizes)
+        spread = deviation(self.statistics)
+        y /= np.repeat(np.where(spread > 0, spread, 1), sizes)
+        totals = np.rint(weights * y)
+        if self.impurity is SPREAD:
+            return [weights, totals, np.rint(weights * y * y)]
+        # Each node's Σw·y is now 0 but for rounding, and the search for a threshold needs it to be exactly 0.
+        totals[starts] -= np.add.reduceat(totals, starts)
+        return [weights, totals]
+
+    @cached_property
+    def whole_amounts(self) -> list[Array]:
+        """As integers, whose running sums are ten times as quick."""
+        return [amounts.astype(np.int64) for amounts in self.amounts]
+
+    @cached_property
+    def sums(self) -> Array:
+        """Of each node (axis 1), as `disorder` takes them."""
+        if self.only_counts:
+            return np.ascontiguousarray(self.statistics.T, np.intp)
+        if self.class_count == 1:
+            return np.array([np.add.reduceat(amounts, self.groups.starts) for amounts in self.amounts])
+        return self.add_up(self.classes, slice(None), self.groups.owners, self.node_count)
+
+    @cached_property
+    def weights(self) -> Array:
+        """Of each node, in the units of the sums."""
+        return weight_in(self.sums, self.impurity)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return sweep_for(self.impurity, self.statistics.astype(np.intp))
+
+    def best_cuts(self, remaining: Array) -> tuple[Array, Array]:
+        """As `first_best_cuts`. Of several nodes only the winners are wanted, unless they go by gain ratio."""
+        only_winners = self.node_count > 1 and not self.rules.measure.is_ratio
+        return first_best_cuts(remaining, self.groups, self.weights, only_winners=only_winners)
+
+    def add_up(self, classes: Array, places: Array | slice, slots: Array, slot_count: int) -> Array:
+        """The sums of each slot, given the class and the slot of the rows at some places."""
+        return np.concatenate(
+            [cross_count(classes, slots, self.class_count, slot_count, amounts[places]) for amounts in self.amounts]
+        )
+
+    def keys(self, pack: Pack, cells: Array, smallest: type[np.integer[Any]]) -> Array:
+        """For each column and row of `cells`: the node, the code and the class in one integer."""
+        key_type = smallest if self.node_count << pack.cell_bits <= 1 << 32 else np.int64
+        keys = cells.astype(key_type)
+        if self.node_count > 1:
+            keys |= self._owners.astype(key_type, copy=False) << pack.cell_bits
+        return keys
+
+    @cached_property
+    def _owners(self) -> Array:
+        return self.groups.owners.astype(np.uint32)
+
+
+def first_of_least(remaining: Array, starts: Array, weights: Array) -> tuple[Array, Array]:
+    """For each run of options, from `starts`: the least disorder, and the first option that ties with it."""
+    least = np.minimum.reduceat(remaining, starts)
+    bar = np.repeat(least + TOLERANCE * weights, np.diff(starts, append=len(remaining)))
+    tied = np.flatnonzero(remaining <= bar)
+    return least, tied[np.searchsorted(tied, starts)]
+
+
+def first_best_cuts(remaining: Array, groups: RowGroups, weights: Array, *, only_winners: bool) -> tuple[Array, Array]:
+    """Given the disorder after each row of each line: the runs that can be cut, and the first best place in each.
+
+    With `only_winners`, a run is left out if another line does better at its node.
+    """
+    lowest = remaining.min(0, keepdims=True) if only_winners else remaining
+    least = np.minimum.reduceat(lowest, groups.starts, axis=1)
+    bar = np.where(least < np.inf, least + TOLERANCE * weights, -np.inf)
+    tied = np.flatnonzero(remaining <= (np.repeat(bar, groups.sizes, axis=1) if len(groups.sizes) > 1 else bar))
+    lines, places = np.divmod(tied, remaining.shape[1])
+    runs = lines * len(groups.sizes) + groups.owners[places]
+    firsts, _ = runs_in(runs)
+    return runs[firsts], tied[firsts]

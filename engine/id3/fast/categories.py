@@ -1,0 +1,80 @@
+"""The split that each column of categories offers, at many nodes at once. A "run" is one column at one node."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, cross_count, owners_of, runs_in
+from engine.data.packing import Pack
+from engine.id3.fast.batch import Batch, BestSplits, first_of_least
+from engine.id3.fast.disorder import disorder, n_log_n, weight_in
+
+
+class Tally(NamedTuple):
+    """The sums of each category in each run. A category may be listed that has no rows."""
+
+    sums: Array
+    codes: Array
+    starts: Array
+
+
+def branch_per_value(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
+    shape = len(cells), batch.node_count
+    sums, _, starts = tally(batch, pack, cells)
+    weights = weight_in(sums, batch.impurity)
+    remaining = np.add.reduceat(disorder(sums, batch.impurity), starts).reshape(shape)
+    is_undivided = np.maximum.reduceat(weights, starts).reshape(shape) == batch.weights
+    remaining[is_undivided] = np.inf
+    best = BestSplits.none(shape)._replace(remaining=remaining)
+    if batch.rules.measure.is_ratio:
+        best.size_terms[:] = np.add.reduceat(n_log_n(weights), starts).reshape(shape)
+    return best
+
+
+def best_value_against_rest(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
+    shape = len(cells), batch.node_count
+    sums, codes, starts = tally(batch, pack, cells)
+    runs = owners_of(np.diff(starts, append=len(codes)))
+    is_missing = (codes == pack.missing_code) & pack.has_missing
+    totals = np.add.reduceat(sums, starts, axis=1)
+    missing = np.add.reduceat(np.where(is_missing, sums, 0), starts, axis=1)
+    yes = np.where(is_missing, 0, sums)
+    branches = np.stack([yes, (totals - missing)[:, runs] - yes, missing[:, runs]], axis=1)
+    weights, run_weights = weight_in(branches, batch.impurity), weight_in(totals, batch.impurity)
+    remaining = disorder(branches, batch.impurity).sum(0)
+    remaining[(weights[0] == 0) | (weights[0] == run_weights[runs])] = np.inf
+    least, first = first_of_least(remaining, starts, run_weights)
+    best = BestSplits.none(shape)
+    best.remaining.ravel()[:], best.low.ravel()[:] = least, codes[first]
+    best.size_terms.ravel()[:] = n_log_n(weights[:, first]).sum(0)
+    return best
+
+
+def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
+    keys = batch.keys(pack, cells, smallest=np.intp)
+    run_count = len(cells) * batch.node_count
+    # With the column above the node, the high bits of a key number its run.
+    keys += ((np.arange(len(cells)) * batch.node_count) << pack.cell_bits)[:, np.newaxis]
+    keys = keys.ravel()
+    if run_count << pack.code_bits <= len(keys):
+        return _every_category(batch, pack, keys, run_count)
+    # A table of every category at every node would be mostly empty: list only what occurs.
+    if batch.only_counts:
+        keys = np.sort(keys.astype(np.uint32) if run_count << pack.cell_bits <= 1 << 32 else keys)
+        firsts, sizes = runs_in(keys >> pack.class_bits)
+        sums = cross_count(pack.class_in(keys), owners_of(sizes), batch.class_count, len(sizes))
+    else:
+        order = np.argsort(keys)
+        keys = keys[order]
+        firsts, sizes = runs_in(keys >> pack.class_bits)
+        sums = batch.add_up(pack.class_in(keys), order % cells.shape[1], owners_of(sizes), len(sizes))
+    return Tally(sums, pack.code_in(keys[firsts]), runs_in(keys[firsts] >> pack.cell_bits)[0])
+
+
+def _every_category(batch: Batch, pack: Pack, keys: Array, run_count: int) -> Tally:
+    columns, tables = run_count // batch.node_count, []
+    for amounts in [None] if batch.only_counts else [np.tile(each, columns) for each in batch.amounts]:
+        table = np.bincount(keys, amounts, minlength=run_count << pack.cell_bits).reshape(-1, 1 << pack.class_bits)
+        tables.append(table.T[: batch.class_count])
+    sums = np.ascontiguousarray(tables[0] if len(tables) == 1 else np.concatenate(tables))
+    return Tally(sums, np.arange(sums.shape[1]) & pack.missing_code, np.arange(run_count) << pack.code_bits)

@@ -1,0 +1,138 @@
+"""Score every column at every node of a level, and choose the best."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.arrays import Array, RowGroups
+from engine.data.attribute import midpoint
+from engine.data.dataset import Dataset
+from engine.data.packing import Pack, transposed
+from engine.data.target import Classes
+from engine.id3.fast.batch import Batch, BestSplits
+from engine.id3.fast.categories import best_value_against_rest, branch_per_value
+from engine.id3.fast.disorder import improvement
+from engine.id3.fast.running_sums import summed_thresholds
+from engine.id3.fast.thresholds import counted_thresholds
+from engine.id3.question_list import QuestionList, Shape
+from engine.id3.rules import Categories, Rules
+from engine.id3.scores import TOLERANCE
+from engine.progress import in_parallel
+
+# Work is cut into pieces that stay in the processor's cache and that can be cancelled between.
+_BATCH_ROWS = 1 << 15
+_PIECE_CELLS = 1 << 18
+_BATCHES_AT_ONCE = 16
+# From this size it pays to search a node of two classes by itself.
+_BOUNDED_ROWS = 12_000
+
+Kernel = Callable[[Batch, Pack, Array], BestSplits]
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    """The best split of each attribute (axis 0) at each node (axis 1)."""
+
+    dataset: Dataset
+    rules: Rules
+    splits: BestSplits
+    # Minus infinity where the attribute does not separate the rows. They are in units of their node's scale.
+    scores: Array
+    scales: Array
+
+    def winners(self) -> tuple[QuestionList, Array]:
+        """The question that wins at each node, the first of those that tie, and its score."""
+        best = self.scores.max(0)
+        attributes = (self.scores >= best - TOLERANCE).argmax(0)
+        scores = np.multiply(best, self.scales, out=best, where=best > -np.inf)
+        return self.questions(attributes, np.arange(len(best))), scores
+
+    def questions(self, attributes: Array, nodes: Array) -> QuestionList:
+        """The question that each attribute asks at each node."""
+        low, high = self.splits.low[attributes, nodes], self.splits.high[attributes, nodes]
+        usable = self.scores[attributes, nodes] > -np.inf
+        for_categories = Shape.ONE_VALUE if self.rules.categories == Categories.YES_NO else Shape.EACH_VALUE
+        shapes, sides = np.where(usable, for_categories, Shape.NO_QUESTION), np.full((2, len(nodes)), np.nan)
+        is_asked = np.bincount(attributes, minlength=len(self.scores)) > 0
+        for pack in self.dataset.packs:
+            for column in np.flatnonzero(is_asked[pack.attributes]) if pack.numeric else ():
+                asking = np.flatnonzero(usable & (attributes == pack.attributes[column]))
+                values = self.dataset.attributes[pack.attributes[column]].values
+                shapes[asking], sides[:, asking] = (
+                    Shape.CUTS,
+                    values[pack.examples[column][[low[asking], high[asking]]]],
+                )
+        return QuestionList.simple(shapes, attributes, np.where(shapes == Shape.CUTS, midpoint(*sides), low))
+
+
+def best_questions(dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array) -> tuple[QuestionList, Array]:
+    """The question with the highest score at each node, and that score: minus infinity if there is none."""
+    if not len(statistics) or not dataset.attributes:
+        return QuestionList.blank(len(statistics)), np.full(len(statistics), -np.inf)
+    questions, scores = zip(*(board.winners() for board in search(dataset, rules, groups, statistics)), strict=True)
+    return QuestionList.joined(questions), np.concatenate(scores)
+
+
+def search(dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array) -> Iterator[Scoreboard]:
+    """What the attributes offer at the nodes with these rows and statistics, some nodes at a time."""
+    only_counts = isinstance(dataset.target, Classes) and dataset.target.weights is None
+    # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
+    batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 2
+    bounds = np.searchsorted(groups.starts, np.arange(0, len(groups.rows), batch_rows))
+    # A large node goes alone: to be searched by bounds, and so as not to coarsen the arithmetic of small ones.
+    bounded = len(dataset.classes) == 2 and any(pack.numeric and not pack.has_missing for pack in dataset.packs)
+    large = np.flatnonzero(groups.sizes >= (_BOUNDED_ROWS if bounded else batch_rows))
+    spans = list(pairwise(np.unique([*bounds, *large, *(large + 1), len(statistics)]).tolist()))
+    for first in range(0, len(spans), _BATCHES_AT_ONCE):
+        batches = []
+        for start, end in spans[first : first + _BATCHES_AT_ONCE]:
+            sizes = groups.sizes[start:end]
+            rows = groups.rows[groups.starts[start] :][: sizes.sum()]
+            batches.append(Batch(RowGroups(rows, sizes), statistics[start:end], dataset.target, rules))
+        yield _search_batches(dataset, rules, batches)
+
+
+def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Scoreboard:
+    statistics = np.concatenate([batch.statistics for batch in batches])
+    splits = BestSplits.none((len(dataset.attributes), len(statistics)))
+    rows = np.concatenate([batch.groups.rows for batch in batches])
+    is_much_work = len(rows) * len(dataset.attributes) > _PIECE_CELLS
+    sums = np.hstack([batch.sums for batch in batches])
+    gathered = {pack: transposed(pack.cells, rows) for pack in dataset.packs}
+    pieces, first_node, first_row = [], 0, 0
+    for batch in batches:
+        nodes = slice(first_node, first_node + batch.node_count)
+        places = slice(first_row, first_row + len(batch.groups.rows))
+        first_node, first_row = nodes.stop, places.stop
+        for pack, cells in gathered.items():
+            width = _columns_at_once(batch, pack)
+            for column in range(0, len(cells), width):
+                some = slice(column, column + width)
+                pieces.append((batch, pack, cells[some, places], (pack.attributes[some], nodes)))
+
+    def run(piece: tuple[Batch, Pack, Array, tuple[Array, slice]]) -> None:
+        batch, pack, cells, where = piece
+        for whole, part in zip(splits, _kernel(batch, pack)(batch, pack, cells), strict=True):
+            whole[where] = part
+
+    in_parallel(run, pieces, worthwhile=is_much_work)
+    scores = improvement(sums, splits.remaining, splits.size_terms, rules.measure)
+    return Scoreboard(dataset, rules, splits, scores, rules.measure.impurity.scale(statistics))
+
+
+def _kernel(batch: Batch, pack: Pack) -> Kernel:
+    if pack.numeric:
+        return counted_thresholds if batch.only_counts else summed_thresholds
+    return best_value_against_rest if batch.rules.categories == Categories.YES_NO else branch_per_value
+
+
+def _columns_at_once(batch: Batch, pack: Pack) -> int:
+    """A column's table of sums can outgrow its rows when there are many classes."""
+    rows = len(batch.groups.rows)
+    table = batch.node_count if pack.numeric else batch.node_count << pack.code_bits
+    most = max(1, _PIECE_CELLS // max(rows, min(table, rows) * batch.class_count // 4))
+    # Pieces of one size finish together.
+    return math.ceil(len(pack.attributes) / math.ceil(len(pack.attributes) / most))

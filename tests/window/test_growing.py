@@ -159,7 +159,7 @@ def test_settings_rename_the_measure_and_set_limits(app):
     app.press("Finish", "Measure and limits")
     panel = app.workspace.view("Settings")
     app.choose(panel.measure, "Gini")
-    assert app.canvas.scene.cards[0].content[4:6] == ("Gini 0.459", "Gini gain 0.116")
+    assert app.canvas.scene.cards[0].content[3:5] == ("Gini 0.459", "Gini gain 0.116")
     app.choose(panel.categories, "Yes or no")
     app.enter(panel.levels, 1)
     assert (app.titles(), app.canvas.scene.cards[2].content.verdict) == (

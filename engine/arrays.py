@@ -1,5 +1,6 @@
 """Whole-array idioms for runs of rows that lie end to end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -60,6 +61,15 @@ class RowGroups:
     @staticmethod
     def single(rows: Array) -> "RowGroups":
         return RowGroups(rows, np.array([len(rows)]))
+
+    @staticmethod
+    def joined(parts: Sequence["RowGroups"]) -> "RowGroups":
+        return RowGroups(np.concatenate([part.rows for part in parts]), np.concatenate([part.sizes for part in parts]))
+
+    def span(self, first: int, last: int) -> "RowGroups":
+        """The groups from `first` up to, but not including, `last`."""
+        sizes = self.sizes[first:last]
+        return RowGroups(self.rows[self.starts[first] : self.starts[last - 1] + sizes[-1]], sizes)
 
     @cached_property
     def starts(self) -> Array:

@@ -51,8 +51,9 @@ class Monitor:
 
 
 _monitor: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
-_THREADS = min(8, os.cpu_count() or 1)
-_pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="engine")
+THREADS = min(8, os.cpu_count() or 1)
+# The thread that asks for the work takes its share too.
+_pool = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="engine")
 
 
 def monitor() -> Monitor:
@@ -94,11 +95,12 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], *, worthw
     remaining = iter(queue)
 
     def drain() -> None:
-        for index, item in remaining:
-            watcher.report()
-            results[index] = work(item)
+        with watched_by(watcher):
+            for index, item in remaining:
+                watcher.report()
+                results[index] = work(item)
 
-    helpers = [_pool.submit(drain) for _ in range(min(_THREADS, len(queue)) - 1 if worthwhile else 0)]
+    helpers = [_pool.submit(drain) for _ in range(min(THREADS, len(queue)) - 1 if worthwhile else 0)]
     try:
         drain()
     finally:

@@ -32,6 +32,8 @@ class Pack:
     class_bits: int
     # For numbers: examples[column, rank] is a row that holds the number with that rank.
     examples: Array
+    # For numbers: the bits that each column's ranks really use.
+    rank_bits: Array
 
     @property
     def missing_code(self) -> int:
@@ -70,13 +72,15 @@ def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]
         cell_type = np.min_scalar_type((1 << (code_bits + class_bits)) - 1)
         cells = np.empty((len(members), len(classes)), cell_type)
         examples = np.empty((len(members), len(classes) if numeric else 0), np.int32)
-        packs.append(Pack(np.array(members), numeric, has_missing, cells, code_bits, class_bits, examples))
+        rank_bits = np.zeros(len(members), np.intp)
+        packs.append(Pack(np.array(members), numeric, has_missing, cells, code_bits, class_bits, examples, rank_bits))
 
     def fill(place: tuple[Pack, int]) -> None:
         group, column = place
         attribute, cells = attributes[group.attributes[column]], group.cells[column]
         if group.numeric:
             _rank(attribute, cells, group.examples[column])
+            group.rank_bits[column] = int(cells.max()).bit_length()
         else:
             cells[:] = attribute.values
         if attribute.missing_count:

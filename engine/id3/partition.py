@@ -87,5 +87,4 @@ def groups_at(tree: Tree, nodes: Array) -> RowGroups:
     """The training rows of each of `nodes`, which are in rising order."""
     if len(nodes) == 1:
         return RowGroups.single(rows_at(tree, int(nodes[0])))
-    found = [groups for _, groups in reaching(tree, nodes)]
-    return RowGroups(np.concatenate([each.rows for each in found]), np.concatenate([each.sizes for each in found]))
+    return RowGroups.joined([groups for _, groups in reaching(tree, nodes)])

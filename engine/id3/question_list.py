@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -151,25 +152,26 @@ class QuestionList:
     def route(self, attributes: Sequence[Attribute], groups: RowGroups) -> Array:
         """The branch that each row takes, when each group of rows is asked its question."""
         if len(self) == 1:
-            return self._route_alike(np.zeros(1, np.intp), attributes[self.attributes[0]], groups)
-        branches = np.empty(len(groups.rows), np.int64)
+            return self._route_alike(slice(0, 1), attributes[self.attributes[0]], groups)
         # Small integers are sorted in one pass.
         kinds = (self.attributes * len(Shape) + self.shapes).astype(np.min_scalar_type(len(attributes) * len(Shape)))
         order = np.argsort(kinds, kind="stable")
-        for start, count in zip(*runs_in(kinds[order]), strict=True):
-            alike = order[start : start + count]
-            places = ranges(groups.starts[alike], groups.sizes[alike])
-            some = RowGroups(groups.rows.take(places), groups.sizes[alike])
-            branches[places] = self._route_alike(alike, attributes[self.attributes[alike[0]]], some)
+        places = ranges(groups.starts[order], groups.sizes[order])
+        questions, ordered, parts = self.take(order), RowGroups(groups.rows.take(places), groups.sizes[order]), []
+        for first, last in pairwise([*runs_in(kinds[order])[0].tolist(), len(self)]):
+            attribute = attributes[questions.attributes[first]]
+            parts.append(questions._route_alike(slice(first, last), attribute, ordered.span(first, last)))
+        branches = np.empty(len(places), np.int64)
+        branches[places] = np.concatenate(parts, dtype=np.int64)
         return branches
 
     @cached_property
     def _most_thresholds(self) -> int:
         return int(self.heads["parameter_count"][self.shapes == Shape.CUTS].max())
 
-    def _route_alike(self, alike: Array, attribute: Attribute, groups: RowGroups) -> Array:
+    def _route_alike(self, alike: slice, attribute: Attribute, groups: RowGroups) -> Array:
         """For questions of one shape about one column."""
-        values, shape = attribute.values.take(groups.rows), self.shapes[alike[0]]
+        values, shape = attribute.values.take(groups.rows), self.shapes[alike.start]
 
         def for_each_row(amounts: Array) -> Array:
             return amounts if len(amounts) == 1 else np.repeat(amounts, groups.sizes)
@@ -185,7 +187,9 @@ class QuestionList:
                 thresholds = self.parameters["value"].take(self.starts[alike] + further, mode="clip")
                 branches += values > for_each_row(np.where(further < counts, thresholds, np.inf))
         else:
-            branches = self.take(alike)._group_of(values, groups.owners, len(attribute.labels) + 2)
+            branches = self.take(np.arange(alike.start, alike.stop))._group_of(
+                values, groups.owners, len(attribute.labels) + 2
+            )
         if attribute.missing_count:
             is_missing = np.isnan(values) if attribute.numeric else values == len(attribute.labels)
             branches = np.where(is_missing, for_each_row(self.heads["missing_branch"][alike]), branches)

@@ -173,3 +173,16 @@ def test_bounds_find_the_threshold_that_scoring_them_all_finds(criterion):
         for candidate in candidates_at(tree, 0):
             curve = threshold_curve(tree, tree.dataset.rows, candidate.question.attribute)
             assert candidate.question == (curve.question(int((curve.scores >= curve.scores.max() - 1e-12).argmax())))
+
+
+@pytest.mark.parametrize("criterion", MEASURES)
+def test_screening_never_rules_out_the_winner(criterion, monkeypatch):
+    random = np.random.default_rng(3)
+    columns = [np.round(random.normal(size=900), digits) for digits in (0, 1, 3, 3, 3)]
+    noise = random.standard_t(2, size=900) + 0.3 * columns[2]
+    target = [f"k{n}" for n in np.digitize(noise, [-1, 0.5])] if criterion in CRITERIA else noise
+    rows = [[*"abcdef", "y"], *zip(*columns, -columns[2], target, strict=True)]
+    rows, settings = with_weights(rows, Settings(), random.random(900) + 0.1)
+    expected = finished(rows, settings, criterion=criterion, max_depth=5).tree
+    monkeypatch.setattr(search, "_SCREENED_ROWS", 2)
+    assert bytes_of(finished(rows, settings, criterion=criterion, max_depth=5).tree) == bytes_of(expected)

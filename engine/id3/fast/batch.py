@@ -46,6 +46,8 @@ class Batch:
     statistics: Array
     target: Target
     rules: Rules
+    # Whether a column that cannot win at a node may be passed over there.
+    only_winners: bool = False
 
     @property
     def impurity(self) -> Impurity:
@@ -86,9 +88,10 @@ class Batch:
         if isinstance(self.target, Classes):
             return [weights]
         y = self.target.values.take(rows) - np.repeat(self.statistics[:, MEAN], sizes)
-        # The mean of values near 1,000,000,000 is itself rounded: take off what that leaves.
-        y -= np.repeat(np.add.reduceat(weights * y, starts) / np.add.reduceat(weights, starts), sizes)
         spread = deviation(self.statistics)
+        if (abs(self.statistics[:, MEAN]) > 100 * spread).any():
+            # A mean that is far from 0 is itself rounded: take off what that leaves.
+            y -= np.repeat(np.add.reduceat(weights * y, starts) / np.add.reduceat(weights, starts), sizes)
         y /= np.repeat(np.where(spread > 0, spread, 1), sizes)
         totals = np.rint(weights * y)
         if self.impurity is SPREAD:
@@ -121,9 +124,7 @@ class Batch:
         return sweep_for(self.impurity, self.statistics.astype(np.intp))
 
     def best_cuts(self, remaining: Array) -> tuple[Array, Array]:
-        """As `first_best_cuts`. Of several nodes only the winners are wanted, unless they go by gain ratio."""
-        only_winners = self.node_count > 1 and not self.rules.measure.is_ratio
-        return first_best_cuts(remaining, self.groups, self.weights, only_winners=only_winners)
+        return first_best_cuts(remaining, self.groups, self.weights, only_winners=self.only_winners)
 
     def add_up(self, classes: Array, places: Array | slice, slots: Array, slot_count: int) -> Array:
         """The sums of each slot, given the class and the slot of the rows at some places."""

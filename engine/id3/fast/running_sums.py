@@ -13,12 +13,13 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.packing import Pack
+from engine.data.target import Classes
 from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.disorder import disorder, n_log_n
 from engine.id3.measures import SQUARED_SPREAD
 
 # So many running sums are held at once, however many rows and classes there are.
-_SUMS_AT_ONCE = 1 << 20
+_SUMS_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class SortedRows:
         batch = self.batch
         remaining, size_terms = np.empty(self.places.shape), np.empty(self.places.shape)
         for some, running in self._running_sums():
-            if batch.class_count > 1:
+            if isinstance(batch.target, Classes):
                 self._score_classes(some, running, remaining[:, some], size_terms[:, some])
             elif batch.impurity is SQUARED_SPREAD and self.missing is None:
                 self._score_variance(some, running, remaining[:, some])
@@ -65,11 +66,16 @@ class SortedRows:
 
     def _score_variance(self, some: slice, running: list[Array], remaining: Array) -> None:
         """The common case, in half the time: about the node's mean, the right side's Σw·y is minus the left's."""
-        left_weight, whole = running[0].astype(float), self.batch.weights.take(self.batch.groups.owners[some])
+        # The disorder is −(Σw·y)² × whole / (left × right). It is worked in place, to stay in the cache.
+        whole, left = self.batch.weights.take(self.batch.groups.owners[some]), running[0].astype(float)
+        divisor = left - whole
+        divisor *= left
         np.copyto(remaining, running[1])
         remaining *= remaining
+        remaining *= whole
         # The last row of a node has no weight to its right, and no threshold fits there.
-        remaining *= whole / (left_weight * (left_weight - whole - 1e-9))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            remaining /= divisor
 
     def _of_branches(self, left: Any, right: Any, runs: Array) -> Array:
         found = disorder(left, self.batch.impurity) + disorder(right, self.batch.impurity)
@@ -104,13 +110,13 @@ class SortedRows:
 
     def _amounts(self, some: slice) -> list[Array]:
         batch, places = self.batch, self.places[:, some]
-        if batch.class_count > 1:
+        if isinstance(batch.target, Classes):
             weights, classes = batch.whole_amounts[0].take(places), self.classes[:, some]
             return [weights * (classes == each) for each in range(batch.class_count)]
         weights, *others = batch.whole_amounts
         # With no weights, a node's rows all weigh the same, and one line serves for every column.
-        first = weights.take(places) if batch.target.weights else weights[np.newaxis, some].copy()
-        return [first, *(amounts.take(places) for amounts in others)]
+        first = weights.take(places, mode="wrap") if batch.target.weights else weights[np.newaxis, some].copy()
+        return [first, *(amounts.take(places, mode="wrap") for amounts in others)]
 
 
 def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups
+from engine.arrays import Array, RowGroups, starts_of
 from engine.data.attribute import midpoint
 from engine.data.dataset import Dataset
 from engine.data.packing import Pack, transposed
@@ -16,6 +16,7 @@ from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.categories import best_value_against_rest, branch_per_value
 from engine.id3.fast.disorder import improvement
 from engine.id3.fast.running_sums import summed_thresholds
+from engine.id3.fast.screening import may_win
 from engine.id3.fast.thresholds import counted_thresholds
 from engine.id3.question_list import QuestionList, Shape
 from engine.id3.rules import Categories, Rules
@@ -28,6 +29,7 @@ _PIECE_CELLS = 1 << 18
 _BATCHES_AT_ONCE = 16
 # From this size it pays to search a node of two classes by itself.
 _BOUNDED_ROWS = 12_000
+_SCREENED_ROWS = 6_000
 
 Kernel = Callable[[Batch, Pack, Array], BestSplits]
 
@@ -56,15 +58,16 @@ class Scoreboard:
         usable = self.scores[attributes, nodes] > -np.inf
         for_categories = Shape.ONE_VALUE if self.rules.categories == Categories.YES_NO else Shape.EACH_VALUE
         shapes, sides = np.where(usable, for_categories, Shape.NO_QUESTION), np.full((2, len(nodes)), np.nan)
-        is_asked = np.bincount(attributes, minlength=len(self.scores)) > 0
+        order = np.flatnonzero(usable)[np.argsort(attributes[usable].astype(np.uint16), kind="stable")]
+        counts = np.bincount(attributes[usable], minlength=len(self.scores))
+        starts = starts_of(counts)
         for pack in self.dataset.packs:
-            for column in np.flatnonzero(is_asked[pack.attributes]) if pack.numeric else ():
-                asking = np.flatnonzero(usable & (attributes == pack.attributes[column]))
-                values = self.dataset.attributes[pack.attributes[column]].values
-                shapes[asking], sides[:, asking] = (
-                    Shape.CUTS,
-                    values[pack.examples[column][[low[asking], high[asking]]]],
-                )
+            for column in np.flatnonzero(counts[pack.attributes]) if pack.numeric else ():
+                index = pack.attributes[column]
+                asking, values = order[starts[index] :][: counts[index]], self.dataset.attributes[index].values
+                shapes[asking] = Shape.CUTS
+                for side, ranks in zip(sides, (low, high), strict=True):
+                    side[asking] = values.take(pack.examples[column].take(ranks[asking]))
         return QuestionList.simple(shapes, attributes, np.where(shapes == Shape.CUTS, midpoint(*sides), low))
 
 
@@ -72,26 +75,33 @@ def best_questions(dataset: Dataset, rules: Rules, groups: RowGroups, statistics
     """The question with the highest score at each node, and that score: minus infinity if there is none."""
     if not len(statistics) or not dataset.attributes:
         return QuestionList.blank(len(statistics)), np.full(len(statistics), -np.inf)
-    questions, scores = zip(*(board.winners() for board in search(dataset, rules, groups, statistics)), strict=True)
+    questions, scores = zip(
+        *(board.winners() for board in search(dataset, rules, groups, statistics, only_winners=True)), strict=True
+    )
     return QuestionList.joined(questions), np.concatenate(scores)
 
 
-def search(dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array) -> Iterator[Scoreboard]:
+def search(
+    dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array, *, only_winners: bool = False
+) -> Iterator[Scoreboard]:
     """What the attributes offer at the nodes with these rows and statistics, some nodes at a time."""
+    # The least disorder is not always the highest gain ratio.
+    only_winners = only_winners and not rules.measure.is_ratio
     only_counts = isinstance(dataset.target, Classes) and dataset.target.weights is None
     # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
     batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 2
     bounds = np.searchsorted(groups.starts, np.arange(0, len(groups.rows), batch_rows))
-    # A large node goes alone: to be searched by bounds, and so as not to coarsen the arithmetic of small ones.
+    # A large node goes alone: to be screened or bounded, and so as not to coarsen the arithmetic of small ones.
     bounded = len(dataset.classes) == 2 and any(pack.numeric and not pack.has_missing for pack in dataset.packs)
-    large = np.flatnonzero(groups.sizes >= (_BOUNDED_ROWS if bounded else batch_rows))
+    least_alone = (_BOUNDED_ROWS if bounded else batch_rows) if only_counts else _SCREENED_ROWS
+    large = np.flatnonzero(groups.sizes >= least_alone)
     spans = list(pairwise(np.unique([*bounds, *large, *(large + 1), len(statistics)]).tolist()))
     for first in range(0, len(spans), _BATCHES_AT_ONCE):
-        batches = []
-        for start, end in spans[first : first + _BATCHES_AT_ONCE]:
-            sizes = groups.sizes[start:end]
-            rows = groups.rows[groups.starts[start] :][: sizes.sum()]
-            batches.append(Batch(RowGroups(rows, sizes), statistics[start:end], dataset.target, rules))
+        some = spans[first : first + _BATCHES_AT_ONCE]
+        batches = [
+            Batch(groups.span(start, end), statistics[start:end], dataset.target, rules, only_winners)
+            for start, end in some
+        ]
         yield _search_batches(dataset, rules, batches)
 
 
@@ -107,11 +117,15 @@ def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Sco
         nodes = slice(first_node, first_node + batch.node_count)
         places = slice(first_row, first_row + len(batch.groups.rows))
         first_node, first_row = nodes.stop, places.stop
-        for pack, cells in gathered.items():
-            width = _columns_at_once(batch, pack)
+        for pack, all_cells in gathered.items():
+            cells, attributes = all_cells[:, places], pack.attributes
+            if _is_screened(batch, pack):
+                columns = may_win(batch, pack, cells)
+                cells, attributes = cells[columns], attributes[columns]
+            width = _columns_at_once(batch, pack, len(cells))
             for column in range(0, len(cells), width):
                 some = slice(column, column + width)
-                pieces.append((batch, pack, cells[some, places], (pack.attributes[some], nodes)))
+                pieces.append((batch, pack, cells[some], (attributes[some], nodes)))
 
     def run(piece: tuple[Batch, Pack, Array, tuple[Array, slice]]) -> None:
         batch, pack, cells, where = piece
@@ -129,10 +143,17 @@ def _kernel(batch: Batch, pack: Pack) -> Kernel:
     return best_value_against_rest if batch.rules.categories == Categories.YES_NO else branch_per_value
 
 
-def _columns_at_once(batch: Batch, pack: Pack) -> int:
+def _is_screened(batch: Batch, pack: Pack) -> bool:
+    is_large = batch.node_count == 1 and len(batch.groups.rows) >= _SCREENED_ROWS
+    is_cheap = batch.class_count * len(pack.attributes) <= 4_000
+    suits = pack.numeric and not pack.has_missing and not batch.only_counts
+    return is_large and is_cheap and suits and batch.only_winners
+
+
+def _columns_at_once(batch: Batch, pack: Pack, columns: int) -> int:
     """A column's table of sums can outgrow its rows when there are many classes."""
     rows = len(batch.groups.rows)
     table = batch.node_count if pack.numeric else batch.node_count << pack.code_bits
     most = max(1, _PIECE_CELLS // max(rows, min(table, rows) * batch.class_count // 4))
     # Pieces of one size finish together.
-    return math.ceil(len(pack.attributes) / math.ceil(len(pack.attributes) / most))
+    return math.ceil(columns / math.ceil(columns / most))

@@ -1,0 +1,47 @@
+"""At a large node, rule out most numeric columns without sorting them.
+
+Add the rows up in buckets of neighbouring ranks. A threshold between two buckets can be scored from
+those sums. One inside a bucket can do no better than if that bucket's rows cost nothing, since more rows
+never lower a branch's disorder. A column whose best case loses to a real threshold cannot win.
+"""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.packing import Pack
+from engine.id3.fast.batch import Batch
+from engine.id3.fast.disorder import disorder, weight_in
+from engine.id3.measures import SQUARED_SPREAD
+from engine.progress import in_parallel
+
+# Far more than any rounding.
+_MARGIN = 1e-6
+
+
+def may_win(batch: Batch, pack: Pack, cells: Array) -> Array:
+    """The columns of a pack that are worth searching, at the one node of a batch."""
+    bucket_bits = min(max(cells.shape[1].bit_length() - 5, 7), 11)
+    shifts = np.maximum(pack.rank_bits - bucket_bits, 0) + pack.class_bits
+    class_slots = batch.classes.astype(np.intp) << bucket_bits
+    amounts = list(batch.amounts)
+    if batch.impurity is SQUARED_SPREAD:
+        amounts.append(amounts[1] ** 2 / amounts[0])
+
+    def add_up(column: int) -> Array:
+        slots = (cells[column] >> int(shifts[column])).astype(np.intp)
+        if batch.class_count > 1:
+            slots += class_slots
+        return np.concatenate([np.bincount(slots, each, batch.class_count << bucket_bits) for each in amounts])
+
+    tables = in_parallel(add_up, range(len(cells)), worthwhile=cells.shape[1] > 50_000)
+    sums = np.stack([table.reshape(-1, 1 << bucket_bits) for table in tables], axis=1)
+    # A variance's disorder leaves out Σw·y², so a bucket that costs nothing must give its own back.
+    sums, left_out = (sums[:2], sums[2]) if batch.impurity is SQUARED_SPREAD else (sums, 0.0)
+    through = np.cumsum(sums, axis=2)
+    after = through[..., -1:] - through
+    on_left, on_right = disorder(through, batch.impurity), disorder(after, batch.impurity)
+    parts_rows = (weight_in(through, batch.impurity) > 0) & (weight_in(after, batch.impurity) > 0)
+    real = (on_left + on_right)[parts_rows].min(initial=np.inf)
+    best_cases = on_right - left_out
+    best_cases[:, 1:] += on_left[:, :-1]
+    return np.flatnonzero(best_cases.min(1) <= real + _MARGIN * batch.weights[0])

@@ -31,6 +31,7 @@ SAMPLES = {
         Sample("iris", "Iris", "150 flowers. Fisher 1936."),
         Sample("penguins", "Penguins", "344 birds. Horst, Hill and Gorman 2020, CC0."),
         Sample("titanic", "Titanic", "2,201 people aboard. Dawson 1995."),
+        Sample("loans", "Loans, easy to overfit", "600 invented loans: a short rule, and much noise."),
         Sample("diabetes", "Diabetes, a quantity", "442 patients' progression in a year. Efron and others 2004."),
     )
 }

@@ -36,6 +36,9 @@ class ScriptedDialogs(Dialogs):
     def choose_several(self, title, text, options, chosen):
         return self.answers.pop(0)
 
+    def put_in_order(self, title, names):
+        return self.answers.pop(0)
+
     def tell(self, text, *, problem=False, details=""):
         self.told.append(text)
 

@@ -69,7 +69,6 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--target-bins", type=int, metavar="N", help="cut a numeric target into N classes")
     add(
         "--target-edge",
-        type=_within(float, -1e300, 1e300),
         metavar="X",
         **many,
         help="cut a numeric target here; repeatable",
@@ -84,14 +83,34 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--min-gain", type=_within(float, 0), metavar="X", help="do not split for a lower score")
     add("--split-at-no-gain", **switch, help="keep splitting at no gain, as the textbook algorithm does")
     add("--yes-no", **switch, help="ask about one category against the rest")
+    add("--groups", **switch, help="split categories into the best two groups")
+    add(
+        "--order",
+        nargs="+",
+        metavar=("COLUMN", "VALUE"),
+        **many,
+        help="the order of a column's categories; with no values, none",
+    )
+    add("--min-leaf", type=_within(int, 1), metavar="N", help="leave no branch with fewer rows")
+    add("--max-leaves", type=_within(int, 1), metavar="N", help="stop at N leaves, taking the most useful splits first")
+    add("--best-first", **switch, help="take the most useful split anywhere, and not level by level")
     add("--force", nargs=2, metavar=("NODE", "COLUMN"), **many, help="split that node on that column")
-    add("--threshold", nargs=2, metavar=("NODE", "VALUE"), **many, help="the threshold of a forced split")
+    add(
+        "--threshold",
+        nargs=2,
+        metavar=("NODE", "VALUE"),
+        **many,
+        help="the threshold of a forced split; or several, as 30;50",
+    )
     add("--finish", **switch, help="grow the open nodes of a project too")
 
     add = parser.add_argument_group("judging").add_argument
+    add("--best", **switch, help="the smallest tree that cross-validates as well as any")
+    add("--prune-cost-complexity", **switch, help="prune to the best size, with no change to the questions")
+    add("--validation", type=Path, metavar="FILE", help="prune against the rows of this file")
     add("--prune", **switch, help="prune as C4.5 does, or a quantity by BIC")
     add("--prune-reduced-error", **switch, help="prune on validation rows, a quarter of the training rows")
-    add("--folds", type=_within(int, 2), metavar="K", help="cross-validate these settings")
+    add("--folds", type=_within(int, 2), metavar="K", help="cross-validate all that made the tree")
     add("--test", type=Path, metavar="FILE", help="test on the rows of this file")
     add("--test-share", type=_within(float, 0, 0.9), metavar="X", help="hold out this share of the rows to test on")
     add("--seed", type=_within(int, 0), metavar="N", help="picks the rows that are held out, and the folds (1)")
@@ -111,4 +130,10 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
         parser.error("Give --test or --test-share, not both.")
     if options.target_bins is not None and options.target_edge:
         parser.error("Give --target-bins or --target-edge, not both.")
+    if options.yes_no and (options.groups or options.best):
+        parser.error("Give --yes-no without --groups or --best, which group the categories.")
+    if (options.best or options.prune_cost_complexity) and (
+        options.prune or options.prune_reduced_error or options.validation
+    ):
+        parser.error("--best and --prune-cost-complexity choose the size by cross-validation: give no other pruning.")
     return options

@@ -10,11 +10,11 @@ from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.forms import MOST_NUMERIC_CLASSES, Form, Predicted
 from engine.data.interpret import interpret
-from engine.data.schema import Schema, targets_in
+from engine.data.schema import Schema, describe, targets_in
 from engine.data.settings import Settings
 from engine.data.table import ReadOptions, Table
 from engine.data.target import Quantity
-from engine.data.typed import read_typed
+from engine.data.typed import read_typed_list
 from engine.errors import InputError
 from engine.id3.candidates import best_question
 from engine.id3.grow import grow
@@ -28,6 +28,8 @@ from engine.progress import part
 from engine.project import commands
 from engine.project.changes import Change
 from engine.project.history import History
+from engine.project.pruning import best_size, prune, validate_on
+from engine.project.roles import bands_at, set_targets
 from engine.project.work import Work, begin, revise
 from engine.reading.companion import read_companion
 from engine.reading.files import read_table
@@ -42,8 +44,12 @@ def is_project(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() == PROJECT_SUFFIX
 
 
-def pruning(options: Namespace) -> Method | None:
-    return Method.REDUCED_ERROR if options.prune_reduced_error else Method.ERROR_BASED if options.prune else None
+def _pruning(options: Namespace) -> Method | None:
+    if options.prune_cost_complexity:
+        return Method.COST_COMPLEXITY
+    if options.prune_reduced_error or (options.validation and not options.prune):
+        return Method.REDUCED_ERROR
+    return Method.ERROR_BASED if options.prune else None
 
 
 def opened(options: Namespace) -> History:
@@ -54,7 +60,7 @@ def opened(options: Namespace) -> History:
         history = open_project(options.file)
         if len(options.target) == 1 and history.now.others:
             name = history.now.table.named(options.target[0])
-            history = history.then(commands.set_targets(history.now, [name]), Change.TARGET)
+            history = history.then(set_targets(history.now, [name]), Change.TARGET)
         work = history.now
         settings, rules = _settings(options, work.table, work.settings, work.schema), _rules(options, work.rules)
         holds_out = settings.test_share or settings.validation_share
@@ -78,23 +84,32 @@ def grown(options: Namespace, history: History) -> History:
         history = history.then(
             commands.test_on(history.now, read_companion(options.test, history.now.schema)), Change.TEST_FILE
         )
+    if options.validation:
+        table = read_companion(options.validation, history.now.schema)
+        history = history.then(validate_on(history.now, table), Change.VALIDATION_FILE)
     thresholds = {_node(node): value for node, value in options.threshold}
     for node, name in sorted(((_node(node), name) for node, name in options.force), key=lambda pair: pair[0]):
         force = partial(_forced, node=node, name=history.now.table.named(name), threshold=thresholds.pop(node, None))
         history = history.then(history.now.for_each_target(force), Change.FORCE)
     if thresholds:
         raise InputError(f"--threshold {min(thresholds)} needs a --force at the same node.")
-    method = pruning(options)
+    if options.best:
+        return history.then(best_size(history.now), Change.BEST_SIZE)
+    method = _pruning(options)
     from_table = not is_project(options.file) and bool(options.export or method)
     if options.finish or from_table or (options.force and options.export):
         history = history.then(history.now.for_each_target(commands.finish), Change.FINISH)
     if method:
-        history = history.then(history.now.for_each_target(partial(commands.prune, method=method)), Change.PRUNE)
+        history = history.then(history.now.for_each_target(partial(prune, method=method)), Change.PRUNE)
     return history
 
 
 def _checked(options: Namespace, work: Work) -> Work:
-    """In the window a measure gives way to one that suits the target. Here it was asked for by name."""
+    """Refuse what the window would let pass: here a measure or a value was asked for by name."""
+    for name, *values in options.order:
+        column = work.schema.fields[work.table.names.index(work.table.named(name))].attribute
+        if unknown := [value for value in values if value not in column.labels]:
+            raise InputError(f"{quoted(column.name)} has no category {quoted(unknown[0])} to put in order.")
     for each in work.each_target:
         if options.criterion and each.tree and each.tree.measure.name != options.criterion:
             name = quoted(each.schema.target_name)
@@ -147,10 +162,13 @@ def _settings(options: Namespace, table: Table, base: Settings, known: Schema | 
         weight=options.weight and table.named(options.weight),
         kinds={**base.kinds, **dict.fromkeys(categorical, Kind.CATEGORICAL), **numeric},
         used={**base.used, **used},
+        orders={**base.orders, **{table.named(name): tuple(values) for name, *values in options.order}},
         conventions=conventions,
         binning=None if options.bins is None else Binning(options.bins, options.equal_count),
         test_share=options.test_share,
-        validation_share=options.prune_reduced_error and (base.validation_share or VALIDATION_SHARE),
+        validation_share=options.prune_reduced_error
+        and not options.validation
+        and (base.validation_share or VALIDATION_SHARE),
         seed=options.seed,
     )
     names = [table.names[index] for index in targets_in(table, settings)]
@@ -165,7 +183,8 @@ def _settings(options: Namespace, table: Table, base: Settings, known: Schema | 
 def _form(options: Namespace, table: Table, settings: Settings, target: str) -> Form | None:
     """How the options say that a target of numbers is to be predicted, if they do."""
     if options.target_edge:
-        return Binning.at(options.target_edge)
+        schema = describe(table, replace(settings, target=target))
+        return bands_at("; ".join(options.target_edge), schema)
     if options.target_bins is not None:
         return Binning(options.target_bins, options.equal_count)
     if target in map(table.named, options.numeric):
@@ -189,7 +208,10 @@ def _rules(options: Namespace, base: Rules) -> Rules:
     return _given(
         base,
         measure=MEASURES.get(options.criterion),
-        categories=Categories.YES_NO if options.yes_no else None,
+        categories=Categories.YES_NO if options.yes_no else Categories.TWO_GROUPS if options.groups else None,
+        min_leaf=options.min_leaf,
+        max_leaves=options.max_leaves,
+        best_first=options.best_first,
         max_depth=options.levels,
         min_rows=options.min_rows,
         min_gain=options.min_gain,
@@ -224,7 +246,7 @@ def _question(schema: Schema, tree: Tree, node: int, name: str, threshold: str |
     if threshold is None:
         return best_question(tree, node, index)
     if attribute.numeric:
-        return Cuts(index, (read_typed(threshold, attribute, schema),), chosen=True)
+        return Cuts(index, read_typed_list(threshold, attribute, schema), chosen=True)
     if tree.rules.categories != Categories.YES_NO or threshold not in attribute.labels:
         raise InputError(f"{quoted(name)} is categorical: --threshold takes one of its values, with --yes-no.")
     return OneValue(index, attribute.labels.index(threshold), chosen=True)

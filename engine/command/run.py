@@ -13,7 +13,6 @@ from engine.drawing.options import Picture, Style
 from engine.errors import InputError
 from engine.export import formats
 from engine.export.as_text import as_outline
-from engine.judge.folds import cross_validate
 from engine.project.work import Work
 from engine.storage.writing import check_writable
 from engine.wording import quoted
@@ -29,7 +28,7 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
     history = recipe.opened(options)
     for each in history.now.each_target:
         _refuse_doubts(each)
-    inputs = [path for path in (options.test, options.predict) if path]
+    inputs = [path for path in (options.test, options.validation, options.predict) if path]
     for path in paths:
         check_writable(path, [*history.sources, *inputs])
     # A project that the options have changed no longer has its saved steps.
@@ -41,7 +40,7 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         if each.test_problem and options.test:
             raise InputError(each.test_problem)
         if options.folds:
-            folds.append(cross_validate(each.schema, each.grown, options.folds, recipe.pruning(options)))
+            folds.append(each.cross_validated(options.folds))
     if weight := work.possible_weight:
         told.append(
             f"{quoted(weight)} is used as an ordinary column. If it says how much each row counts, give it as --weight."

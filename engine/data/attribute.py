@@ -41,6 +41,8 @@ class Attribute:
     edges: tuple[float, ...] | None = None
     # Whether a cell that is no number or date counts as missing, here and in other files.
     lenient: bool = False
+    # How many of the labels, from the first, are in an order of their own, such as low, medium and high.
+    ranked: int = 0
 
     @property
     def numeric(self) -> bool:

@@ -43,7 +43,7 @@ def binned(attribute: Attribute, binning: Binning, rows: Array, weights: Array |
     if shown:
         labels = (f"≤ {shown[0]}", *(f"({a}, {b}]" for a, b in pairwise(shown)), f"> {shown[-1]}")
     codes = bin_codes(attribute.values, cuts)
-    return Attribute(attribute.name, Kind.CATEGORICAL, codes, labels, source=attribute, edges=cuts)
+    return Attribute(attribute.name, Kind.CATEGORICAL, codes, labels, source=attribute, edges=cuts, ranked=len(labels))
 
 
 def bin_codes(values: Array, edges: tuple[float, ...]) -> Array:

@@ -54,6 +54,17 @@ class Dataset:
             self._seen[attribute] = np.flatnonzero(counts[: len(column.labels)])
         return self._seen[attribute]
 
+    @cached_property
+    def distinct_numbers(self) -> Array:
+        """For each attribute, how many different numbers the training rows have: none, for categories."""
+        counts = np.zeros(len(self.attributes), np.intp)
+        for group in self.packs:
+            for column, index in enumerate(group.attributes if group.numeric else ()):
+                is_there = np.zeros(group.missing_code + 1, bool)
+                is_there[group.code_in(group.cells[self.rows, column])] = True
+                counts[index] = np.count_nonzero(is_there[: -1 if group.has_missing else None])
+        return counts
+
     @property
     def _columns(self) -> list[Attribute]:
         weights = [self.target.weights.attribute] if self.target.weights else []
@@ -67,7 +78,9 @@ class Dataset:
             and len(self.attributes) == len(other.attributes)
             and np.array_equal(self.rows, other.rows)
             and np.array_equal(self.validation_rows, other.validation_rows)
-            and all((a.kind, a.labels) == (b.kind, b.labels) for a, b in zip(ours, theirs, strict=True))
+            and all(
+                (a.kind, a.labels, a.ranked) == (b.kind, b.labels, b.ranked) for a, b in zip(ours, theirs, strict=True)
+            )
             and all(self._same_cells(a, b) for a, b in zip(ours, theirs, strict=True))
         )
 

@@ -27,7 +27,8 @@ from engine.data.table import Column
 from engine.progress import report
 from engine.wording import counted, listed, number, quoted
 
-# Edition 1 merges no spellings in a column of more than MANY_VALUES values, and gives held-out rows a say.
+# Edition 1 merges no spellings in a column of more than MANY_VALUES values, gives held-out rows a say,
+# and knows no familiar orders.
 LATEST_EDITION = 2
 _SAMPLE = 200
 _WHOLE = re.compile(r"(-?\d+)(?:\.0*)?")

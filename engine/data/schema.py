@@ -16,6 +16,7 @@ from engine.data.holdout import Parts, parts_of
 from engine.data.identifiers import reason_to_set_aside
 from engine.data.interpret import Conventions, Interpreted, interpret
 from engine.data.numbers import matches
+from engine.data.orders import familiar_order, in_order
 from engine.data.settings import Settings
 from engine.data.table import Column, Reason, Table
 from engine.data.weights import Weights
@@ -40,6 +41,7 @@ class Guess(NamedTuple):
     aside: Reason | None
     # The training rows, if others are held out and so have had no say.
     deciding: Array | None
+    order: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +115,7 @@ def describe(table: Table, settings: Settings, previous: Schema | None = None) -
     parts = _parts(predicted, form, weights, settings, is_shared=len(targets) > 1)
     guesses = guess_all(parts.training if parts.holds_out and conventions.edition > 1 else None)
     fields = tuple(
-        _field(table, settings, column, found, guess.aside)
+        _field(table, settings, column, found, guess)
         for column, found, guess in zip(table.columns, settle(guesses), guesses, strict=True)
     )
     return Schema(table, settings, fields, target, targets, form, weight, parts, tuple(guesses))
@@ -141,15 +143,19 @@ def _guess(table: Table, index: int, kind: Kind | None, conventions: Conventions
     found = interpret(_only(column, deciding), kind, conventions)
     alone, held_out = len(table.columns) == 2, len(table) - len(found.attribute.values)
     aside = column.aside or reason_to_set_aside(found.attribute, index, alone=alone, held_out=held_out)
-    return Guess(found if deciding is None else extended(found, column, deciding, conventions), aside, deciding)
+    order = familiar_order(found.attribute.labels) if conventions.edition > 1 else ()
+    return Guess(found if deciding is None else extended(found, column, deciding, conventions), aside, deciding, order)
 
 
 def _only(column: Column, rows: Array | None) -> Column:
     return column if rows is None else replace(column, cells=column.cells.take(rows))
 
 
-def _field(table: Table, settings: Settings, column: Column, found: Interpreted, aside: Reason | None) -> Field:
-    doubt, wish = doubt_about(table, column, found), settings.used.get(column.name)
+def _field(table: Table, settings: Settings, column: Column, found: Interpreted, guess: Guess) -> Field:
+    aside, doubt, wish = guess.aside, doubt_about(table, column, found), settings.used.get(column.name)
+    if column.is_target and sum(each.is_target for each in table.columns) > 1:
+        # A new row would lack it, just as it lacks the label that is predicted.
+        aside = Reason("another label", "The file declares it as a label, so no tree asks about it.")
     if wish is False:
         aside = Reason("your choice", "You set it aside.")
     elif doubt:
@@ -160,7 +166,8 @@ def _field(table: Table, settings: Settings, column: Column, found: Interpreted,
     if found.misfit is not None and not found.attribute.numeric:
         cell = f"{quoted(column.text(found.misfit))} on {table.place(found.misfit)}"
         note = f"Read as categories, because {cell} is not a number or date like the rest."
-    return Field(found.attribute, aside, note, doubt)
+    order = settings.orders.get(column.name, column.order or guess.order)
+    return Field(in_order(found.attribute, order), aside, note, doubt)
 
 
 def settled(

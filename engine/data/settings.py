@@ -19,6 +19,8 @@ class Settings:
     weight: str | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     used: Mapping[str, bool] = field(default_factory=dict)
+    # The user's own order for a column's categories; an empty one says that they have none.
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     conventions: Conventions = Conventions()
     binning: Binning | None = None
     # Shares of the rows that are held out of growing: to test the tree, and to prune it.
@@ -35,6 +37,7 @@ class Settings:
             target=self.target and named(self.target),
             targets=self.targets and tuple(map(named, self.targets)),
             forms={named(name): form for name, form in self.forms.items()},
+            orders={named(name): order for name, order in self.orders.items()},
             weight=self.weight and named(self.weight),
             kinds={named(name): kind for name, kind in self.kinds.items()},
             used={named(name): used for name, used in self.used.items()},

@@ -46,6 +46,7 @@ class Column:
     kind: Kind | None = None
     is_target: bool = False
     aside: Reason | None = None
+    order: tuple[str, ...] = ()
 
     @property
     def is_text(self) -> bool:

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from engine.data.attribute import Attribute, Kind
+from engine.data.bins import MAX_BINS
 from engine.data.dates import read_dates
 from engine.data.numbers import read_numbers
 from engine.data.schema import Schema
-from engine.errors import InputError
+from engine.errors import InputError, check_limit
 from engine.wording import number, quoted
 
 
@@ -48,16 +49,25 @@ def decimal_mark_for(attribute: Attribute, schema: Schema) -> str:
 
 
 def read_typed_list(text: str, attribute: Attribute, schema: Schema) -> tuple[float, ...]:
-    """Several values, in rising order. A comma parts them unless it is part of a number."""
-    separator = r";|,\s" if attribute.kind == Kind.DATE else r";|,?\s"
+    """Several values, in rising order. They are parted by semicolons, spaces, or commas that cannot be in a number."""
+    separator = r";|,\s*(?=\d{4}-)" if attribute.kind == Kind.DATE else r";|,?\s"
     values: set[float] = set()
     for piece in filter(None, (piece.strip().removesuffix(",") for piece in re.split(separator, text))):
-        is_grouped = re.fullmatch(r"\D*\d{1,3}(,\d{3})+(\.\d*)?", piece)
-        is_list = not is_grouped and (piece.count(",") > 1 or attribute.kind == Kind.DATE)
-        values.update(read_typed(each, attribute, schema) for each in (piece.split(",") if is_list else [piece]))
+        values.update(read_typed(each, attribute, schema) for each in _parted_at_commas(piece, attribute, schema))
     if not values:
         raise InputError("Type one value or more, with a semicolon between them.")
+    check_limit(len(values), MAX_BINS - 1, "values")
     return tuple(sorted(values))
+
+
+def _parted_at_commas(text: str, attribute: Attribute, schema: Schema) -> list[str]:
+    has_thousands = re.fullmatch(r"\D*\d{1,3}(,\d{3})+(\.\d*)?", text)
+    if "," not in text or attribute.kind == Kind.DATE or has_thousands or decimal_mark_for(attribute, schema) == ",":
+        return [text]
+    if re.fullmatch(r"\D*\d+,\d{1,2}", text):
+        two, one = text.replace(",", "; "), text.replace(",", ".")
+        raise InputError(f"{quoted(text)} is not one number here. Write {one}, with a point, or {two} for two values.")
+    return text.split(",")
 
 
 def as_typed_list(values: Iterable[float], attribute: Attribute, schema: Schema) -> str:

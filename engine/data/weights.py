@@ -57,7 +57,7 @@ def checked_weights(attribute: Attribute, table: Table, rows: Array) -> Weights:
             found = f"{table.place(first)} has {quoted(cell)}" if cell else f"{table.place(first)} is empty"
             have = counted(int(is_wrong.sum()), "row has", "rows have")
             raise BadWeights(
-                f"In {quoted(attribute.name)}, {have} {fault}: {found}. Each row needs a weight of 0 or more."
+                f"In {quoted(attribute.name)} of {table.name}, {have} {fault}: {found}. Each needs 0 or more."
             )
     return Weights(replace(attribute, values=np.nan_to_num(attribute.values)))
 

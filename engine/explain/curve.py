@@ -26,6 +26,8 @@ class Curve:
     histogram: Array
     # For a quantity, its mean in each bar.
     means: Array | None
+    missing_joins: int | None
+    is_weighted: bool
 
     def gap_at(self, value: float) -> int:
         return int(np.clip(np.searchsorted(self.values, value, "right") - 1, 0, len(self.scores) - 1))
@@ -34,10 +36,10 @@ class Curve:
         return float(midpoint(self.values[gap : gap + 1], self.values[gap + 1 : gap + 2])[0])
 
     def question(self, gap: int) -> Cuts:
-        return Cuts(self.attribute, (self.threshold(gap),), chosen=True)
+        return Cuts(self.attribute, (self.threshold(gap),), missing_joins=self.missing_joins, chosen=True)
 
 
-def threshold_curve(tree: Tree, rows: Array, attribute: int) -> Curve | None:
+def threshold_curve(tree: Tree, rows: Array, attribute: int, missing_joins: int | None = None) -> Curve | None:
     """None where the rows hold fewer than two values."""
     target, values = tree.target, tree.dataset.attributes[attribute].values.take(rows)
     order = np.argsort(values)
@@ -47,7 +49,7 @@ def threshold_curve(tree: Tree, rows: Array, attribute: int) -> Curve | None:
         return None
     # Under gain ratio, too, it is gain that picks a threshold.
     rules = replace(tree.rules, measure=tree.measure.without_ratio)
-    scores = scores_of_cuts(target, rules, rows, len(values), gaps).clip(min=0)
+    scores = scores_of_cuts(target, rules, rows, len(values), gaps, missing_joins).clip(min=0)
 
     shares = (values / 2 - values[0] / 2) / (values[-1] / 2 - values[0] / 2)
     bars = (shares * _BARS).astype(np.intp).clip(max=_BARS - 1)
@@ -56,4 +58,13 @@ def threshold_curve(tree: Tree, rows: Array, attribute: int) -> Curve | None:
     by_bar = np.zeros((_BARS, statistics.shape[1]))
     by_bar[filled] = statistics
     histogram, means = (by_bar[:, [WEIGHT]], by_bar[:, MEAN]) if isinstance(target, Quantity) else (by_bar, None)
-    return Curve(attribute, rules.measure, np.append(values[gaps], values[-1]), scores, histogram, means)
+    return Curve(
+        attribute,
+        rules.measure,
+        np.append(values[gaps], values[-1]),
+        scores,
+        histogram,
+        means,
+        missing_joins,
+        target.weights is not None,
+    )

@@ -39,7 +39,12 @@ def _written(line: Line, write: Callable[[Piece], str], gap: str = " ") -> str:
 
 
 def as_text(line: Line) -> str:
-    return _written(line, lambda piece: f"{piece.top}/{piece.bottom}" if isinstance(piece, Fraction) else piece)
+    return _written(line, lambda piece: "/".join(map(_as_one, piece)) if isinstance(piece, Fraction) else piece)
+
+
+def _as_one(text: str) -> str:
+    """On one line, half of a fraction needs brackets unless it is a single figure."""
+    return f"({text})" if " " in text or re.match(r"\d+n", text) else text
 
 
 _LATEX_MATH = {

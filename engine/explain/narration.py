@@ -31,10 +31,16 @@ def why_split(tree: Tree, node: int, candidates: Sequence[Candidate] | None = No
         if tree.given_up(node) and candidates:
             cost = tree.measure.show(tree.given_up(node))
             return f"{forced}, giving up {cost} against {candidate_name(tree, candidates[0])}"
-        return f"{forced}, which no other column beats"
+        return forced if tree.rules.charge else f"{forced}, which no other column beats"
     rivals = [candidate_name(tree, c) for c in candidates if c.top and c.question.attribute != question.attribute]
     if rivals:
         return f"{asked} ties with {listed(rivals, 3)} at {best} and wins as the first column"
+    if (
+        tree.rules.charge
+        and candidates
+        and max(c.score for c in candidates) > candidates[0].score + tree.tolerance(node)
+    ):
+        return f"{asked} has a {measure} of {best}: the highest, once columns are charged for offering many splits"
     return f"{asked} has the highest {measure}, {best}"
 
 

@@ -20,7 +20,8 @@ from engine.id3.scores import variance
 from engine.id3.tree import Tree
 from engine.wording import listed
 
-_TYPED = re.compile(r"([-+]?\d*)(?:[.,](\d*))?")
+_TYPED = re.compile(r"([-+]?\d*)(?:[.,](\d*))?(?:[eE]([-+]?\d{1,2}))?")
+_POWERS = {"million": "e6", "billion": "e9", "trillion": "e12"}
 _WITH_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 # Rounding each step to three decimals can move the result this far.
 _CARRIED_ROUNDING = 0.0021
@@ -61,6 +62,8 @@ def mark_choice(tree: Tree, node: int, candidates: Sequence[Candidate], attribut
         return Mark(False, f"Not a leaf yet: its {state}, and {answer}")
     if chosen.top:
         return Mark(True, f"Right: {answer}")
+    if tree.rules.charge:
+        return Mark(False, f"Once each column is charged for the splits that it offers, {answer}")
     if chosen.score <= candidates[-1].score + tree.tolerance(node):
         return Mark(
             False, f"You chose the lowest {measure}, {tree.measure.show(chosen.score)}. ID3 takes the highest: {answer}"
@@ -119,10 +122,11 @@ def _mark(
     text, shown = typed.replace("−", "-").removesuffix("bits").strip(), measure.show(right)
     if before >= 1_000 and _WITH_THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
-    found = _TYPED.fullmatch(text)
-    if not found or not any(map(str.isdigit, typed)):
+    number, _, word = text.partition(" ")
+    found = _TYPED.fullmatch(f"{number}{_POWERS.get(word.lower(), word)}")
+    if not found or not (found[2] or found[1].strip("-+")):
         return Mark(False, f"The {what} should be a number; it is {shown}.")
-    value, decimals = float(found[0].replace(",", ".")), len(found[2] or "")
+    value, decimals = float(found[0].replace(",", ".")), len(found[2] or "") - int(found[3] or 0)
     scale = 10.0 ** math.floor(math.log10(before)) if measure.impurity.for_quantity and before else 1.0
     # Allow for cutting off as well as for rounding, but hold 0.9 to the standard of 0.90.
     allowed = max(0.999 * min(10.0**-decimals, 0.01 * scale), _CARRIED_ROUNDING * scale)

@@ -60,12 +60,20 @@ def _tree(work: Work, folds: CrossValidation | None) -> str:
         head["training_accuracy"] = training_fit(tree)
     if trial := work.trial:
         head["test"] = {"rows": len(trial.ends), **vars(trial.figures)}
+    if trial := work.validation_trial:
+        head["validation"] = {"rows": len(trial.ends), **vars(trial.figures)}
+    if (sizing := work.sizing) and work.procedure.pruning and work.procedure.pruning.is_best_size:
+        head["sizes"] = {
+            "leaves": sizing.leaves.tolist(),
+            "errors": sizing.errors.tolist(),
+            "standard_error": sizing.standard_error,
+        }
     if folds:
         head["evaluation"] = {
             "folds": len(folds.by_fold),
             **vars(folds.figures),
             "by_fold": folds.by_fold,
-            "pruning": folds.pruning,
+            "pruning": folds.procedure.pruning and folds.procedure.pruning.method,
         }
     return f'{_dump(head)[:-1]},\n "nodes": [\n' + ",\n".join(_nodes(tree)) + "\n]}"
 

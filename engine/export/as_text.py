@@ -52,8 +52,11 @@ def _outline(work: Work, folds: CrossValidation | None) -> str:
     lines += ["", f"Training {fit_name(tree.target)}: {fit_text(tree.target, training_fit(tree))}"]
     if trial := work.trial:
         lines.append(f"Test {trial.figures}")
+    if trial := work.validation_trial:
+        lines.append(f"Validation {trial.figures}")
     if folds:
-        how = f"{len(folds.by_fold)} folds, {f'with {folds.pruning} pruning' if folds.pruning else 'unpruned'}"
+        pruning = folds.procedure.pruning
+        how = f"{len(folds.by_fold)} folds, {f'with {pruning.method} pruning' if pruning else 'unpruned'}"
         figures = folds.figures
         is_classes = isinstance(figures, ClassFigures)
         lines.append(f"Accuracy over {how}: {percent(figures.headline)}" if is_classes else f"Over {how}, {figures}")

@@ -118,11 +118,10 @@ def project_contents(history: History) -> str:
     parts = ["the whole table"]
     if history.now.test_table is not None:
         parts.append("the whole test file")
-    if any(
-        memory.table.size or (memory.test_table and memory.test_table.size)
-        for _, memory in history.past + history.future
-    ):
+    if history.now.validation_table is not None:
+        parts.append("the whole validation file")
+    if any(patch.size for _, memory in history.past + history.future for patch in memory.tables):
         parts.append("the changed and deleted cells that Undo can bring back")
     if any(pin.work.table is not history.now.table for pin in history.pins):
         parts.append("the tables of pinned trees")
-    return listed(parts)
+    return listed(parts, 5)

@@ -1,13 +1,13 @@
 """Every question that could be asked at one node, ranked by the search that the grower uses."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Array, RowGroups
 from engine.errors import InputError
 from engine.id3.fast.search import search
-from engine.id3.measures import Measure
 from engine.id3.partition import divide, rows_at
 from engine.id3.question_list import QuestionList
 from engine.id3.questions import Question
@@ -22,21 +22,30 @@ class Candidate:
     score: float
     # Whether no other scores higher. The first such candidate is ID3's choice.
     top: bool
+    # Taken off the score before it is compared, where the rules say so.
+    charge: float = 0.0
 
 
-def candidates_at(tree: Tree, node: int, rows: Array | None = None, measure: Measure | None = None) -> list[Candidate]:
-    """The best question of each column that separates the node's rows, best first."""
+def candidates_at(tree: Tree, node: int, rows: Array | None = None, **changes: Any) -> list[Candidate]:
+    """The best question of each column that separates the node's rows, best first. `changes` are to the rules."""
     if not tree.dataset.attributes:
         return []
     rows = rows_at(tree, node) if rows is None else rows
-    rules = replace(tree.rules, measure=measure or tree.measure)
+    rules = replace(tree.rules, **changes)
     found = next(search(tree.dataset, rules, RowGroups.single(rows), tree.statistics[node : node + 1]))
     scores, scale = found.scores[:, 0], float(found.scales[0])
-    usable, best = np.flatnonzero(scores > -np.inf), scores.max()
-    questions, is_top = found.questions(usable, np.zeros_like(usable)), scores[usable] >= best - TOLERANCE
+    usable = np.flatnonzero(scores > -np.inf)
+    questions, is_top, charges = (
+        found.questions(usable, np.zeros_like(usable)),
+        found.is_top()[usable, 0],
+        found.charges[usable, 0],
+    )
     scores = np.where(scores[usable] > TOLERANCE, scores[usable], 0.0)
-    order = np.argsort(np.where(is_top, -np.inf, -np.round(scores, 12)), kind="stable")
-    return [Candidate(questions[place], float(scores[place]) * scale, bool(is_top[place])) for place in order.tolist()]
+    order = np.argsort(np.where(is_top, -np.inf, -np.round(scores - charges, 12)), kind="stable")
+    return [
+        Candidate(questions[place], float(scores[place]) * scale, bool(is_top[place]), float(charges[place]) * scale)
+        for place in order.tolist()
+    ]
 
 
 def with_question_in_use(tree: Tree, node: int, candidates: list[Candidate]) -> list[Candidate]:

@@ -17,6 +17,7 @@ STOP_NAMES = {
     Status.LOW_GAIN: "gain too low",
     Status.BY_USER: "your leaf",
     Status.PRUNED: "pruned",
+    Status.MAX_LEAVES: "leaf limit",
 }
 
 
@@ -55,13 +56,15 @@ def tied_classes(tree: Tree, node: int) -> list[str]:
 def stop_reason(tree: Tree, node: int) -> str:
     """Why a leaf is one, to follow "because"."""
     rules, measure = tree.rules, tree.measure.score_name
+    big_enough = f" into branches of {rules.min_leaf:,} or more" if rules.min_leaf > 1 else ""
     return {
         Status.PURE: f"all its rows have the same {'value' if isinstance(tree.target, Quantity) else 'class'}",
-        Status.NO_COLUMN: "no column separates its rows",
+        Status.NO_COLUMN: "no column separates its rows" + big_enough,
         Status.NO_GAIN: f"no column gives any {measure}",
         Status.MAX_DEPTH: f"it is at your limit of {counted(rules.max_depth or 0, 'level')}",
         Status.FEW_ROWS: f"it has fewer rows than your limit of {rules.min_rows:,}",
         Status.LOW_GAIN: f"its best {measure} is below your limit of {number(rules.min_gain)}",
         Status.BY_USER: "you made it one",
         Status.PRUNED: "the splits below it were pruned",
+        Status.MAX_LEAVES: f"splitting it would pass your limit of {counted(rules.max_leaves or 0, 'leaf', 'leaves')}",
     }[tree.status(node)]

@@ -22,6 +22,7 @@ class Status(IntEnum):
     LOW_GAIN = 7
     BY_USER = 8
     PRUNED = 9
+    MAX_LEAVES = 10
 
 
 RECORD = np.dtype(

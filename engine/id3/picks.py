@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.data.attribute import Attribute
-from engine.id3.questions import Cuts, Groups, OneValue, Question
+from engine.id3.questions import Cuts, EachValue, Groups, OneValue, Question
 from engine.id3.rules import Categories, Rules
 
 
@@ -24,13 +24,20 @@ class PickedGroups:
     missing_joins: int | None = None
 
 
-Pick = PickedCuts | PickedValue | PickedGroups
+@dataclass(frozen=True)
+class PickedEachValue:
+    pass
+
+
+Pick = PickedCuts | PickedValue | PickedGroups | PickedEachValue
 
 
 def pick_in(question: Question, attribute: Attribute) -> Pick | None:
     match question:
         case Cuts(chosen=True):
             return PickedCuts(question.thresholds, question.missing_joins)
+        case EachValue(chosen=True):
+            return PickedEachValue()
         case OneValue(chosen=True):
             return PickedValue(attribute.labels[question.code])
         case Groups(chosen=True):
@@ -40,9 +47,9 @@ def pick_in(question: Question, attribute: Attribute) -> Pick | None:
 
 
 def is_of_use(pick: Pick, attribute: Attribute, rules: Rules) -> bool:
-    """A threshold is of no use while its column is in bins, nor a value while questions are not yes or no."""
+    """A threshold is of no use while its column is in bins, nor one value while every value has a branch."""
     if isinstance(pick, PickedValue):
-        return not attribute.numeric and rules.categories == Categories.YES_NO
+        return not attribute.numeric and rules.categories != Categories.EACH_VALUE
     return attribute.numeric == isinstance(pick, PickedCuts)
 
 
@@ -50,6 +57,8 @@ def question_for(pick: Pick, index: int, attribute: Attribute) -> Question:
     """Raises KeyError if the categories that it needs are gone."""
     if isinstance(pick, PickedCuts):
         return Cuts(index, pick.thresholds, missing_joins=pick.missing_joins, chosen=True)
+    if isinstance(pick, PickedEachValue):
+        return EachValue(index, chosen=True)
     code_of = {label: code for code, label in enumerate(attribute.labels)}
     if isinstance(pick, PickedValue):
         return OneValue(index, code_of[pick.label], chosen=True)

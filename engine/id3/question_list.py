@@ -63,14 +63,24 @@ class QuestionList:
         return QuestionList(np.array([head], HEAD), np.array(parameters, PARAMETER))
 
     @staticmethod
-    def simple(shapes: Array, attributes: Array, values: Array) -> "QuestionList":
+    def simple(shapes: Array, attributes: Array, values: Array, missing_sides: Array) -> "QuestionList":
         """Questions with one threshold or category at most, as given in `values`."""
         has_value = (shapes == Shape.CUTS) | (shapes == Shape.ONE_VALUE)
         heads, parameters = np.zeros(len(shapes), HEAD), np.zeros(np.count_nonzero(has_value), PARAMETER)
         heads["shape"], heads["parameter_count"] = shapes, has_value
         heads["attribute"] = np.where(shapes == Shape.NO_QUESTION, 0, attributes)
-        heads["sides"] = heads["missing_branch"] = 2 * has_value
+        heads["sides"], heads["missing_branch"] = 2 * has_value, missing_sides * has_value
         parameters["value"] = values[has_value]
+        return QuestionList(heads, parameters)
+
+    @staticmethod
+    def grouped(attributes: Array, counts: Array, codes: Array, sides: Array, missing_sides: Array) -> "QuestionList":
+        """Questions with one or two groups. Each has so many of the `codes`, with their `sides`."""
+        heads, parameters = np.zeros(len(counts), HEAD), np.zeros(len(codes), PARAMETER)
+        heads["shape"], heads["attribute"], heads["parameter_count"] = Shape.GROUPS, attributes, counts
+        heads["sides"] = np.maximum.reduceat(sides, starts_of(counts)) + 1
+        heads["missing_branch"] = np.minimum(missing_sides, heads["sides"])
+        parameters["value"], parameters["branch"] = codes, sides
         return QuestionList(heads, parameters)
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from engine.id3 import moves
 from engine.id3.candidates import best_question
 from engine.id3.conditions import AnyBut, OneOf
 from engine.id3.grow import grow, plant
+from engine.id3.most_useful import grow_most_useful, within_leaf_limit
 from engine.id3.naming import label_of, way_in
 from engine.id3.nodes import Status
 from engine.id3.picks import Pick, is_of_use, pick_in, question_for
@@ -53,8 +54,19 @@ def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
     return choices
 
 
+def exact_choices_in(tree: Tree) -> list[Choice]:
+    """The user's choices and the splits that lead to them, each in full, so that other rules cannot change them."""
+    is_own = tree.is_forced | (tree.statuses == Status.BY_USER)
+    held = np.flatnonzero((tree.total_below(is_own.astype(np.intp)) > 0) & tree.is_split)
+    questions = tree.questions.take(held)
+    questions.heads["chosen"] = True
+    return choices_in(replace(tree, nodes=tree.nodes.changing(held, forced=True).asking(held, questions)))
+
+
 def passed_over(tree: Tree) -> frozenset[int]:
     """The routes of the open nodes that the user grew past, out of ID3's own order."""
+    if tree.rules.takes_most_useful:
+        return frozenset()
     skipped = tree.open_nodes[tree.open_nodes < tree.steps.max(initial=0)]
     return frozenset(_routes(tree)[skipped].tolist()) if len(skipped) else frozenset()
 
@@ -63,7 +75,7 @@ def regrow(
     dataset: Dataset, rules: Rules, choices: Sequence[Choice], splits: int | None, left_open: Collection[int] = ()
 ) -> tuple[Tree, int]:
     """A tree of so many splits, or a whole one, and the number of choices that no longer apply."""
-    tree, lost = plant(dataset, rules), 0
+    tree, lost = within_leaf_limit(plant(dataset, rules)), 0
     for choice in choices:
         try:
             tree = _make(tree, choice)
@@ -71,6 +83,8 @@ def regrow(
             lost += 1
     if splits is None:
         return moves.finish(tree), lost
+    if rules.takes_most_useful:
+        return grow_most_useful(tree, tree.open_nodes, max(splits - len(tree.steps), 0)), lost
     while len(tree.steps) < splits:
         waiting = tree.open_nodes
         if left_open:

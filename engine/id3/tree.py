@@ -150,6 +150,19 @@ class Tree:
         split = np.flatnonzero(self.is_split)
         return split[np.argsort(self.nodes.records["step"][split], kind="stable")]
 
+    @cached_property
+    def usefulness(self) -> Array:
+        """How much impurity each node's best split would remove from the whole tree, as a share of the root's."""
+        whole = self.weights[0] * self.measure.impurity.scale(self.statistics[0])
+        return np.round(self.best_score * self.weights / (whole or 1), 13)
+
+    @property
+    def next_to_split(self) -> Array:
+        """The node that Step takes, if there is one."""
+        if self.rules.takes_most_useful and len(self.open_nodes):
+            return self.open_nodes[[self.usefulness[self.open_nodes].argmax()]]
+        return self.open_nodes[:1]
+
     @property
     def leaf_count(self) -> int:
         return len(self) - int(np.count_nonzero(self.is_split))
@@ -208,7 +221,11 @@ class Tree:
 
     def changing(self, nodes: Array, **fields: Array | float) -> "Tree":
         """The tree with other records at some nodes. What hung from a node that has no branches now is dropped."""
-        return self._hanging_from_root(self.nodes.changing(nodes, **fields), self.first_child)
+        return self.with_records(self.nodes.changing(nodes, **fields))
+
+    def with_records(self, nodes: Nodes) -> "Tree":
+        """As `changing`, given all the nodes in their present order."""
+        return self._hanging_from_root(nodes, self.first_child)
 
     def extended(self, layers: Sequence[Nodes], parents: Array) -> "Tree":
         """The tree with new nodes, numbered on from its own. `parents` has the parent of each, in rising order."""

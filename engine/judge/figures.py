@@ -145,3 +145,11 @@ def joint_figures(labels: Sequence[Answers]) -> JointFigures | None:
     wrong, weights = wrong[is_whole], weights[is_whole]
     exact_match, mean_wrong = np.average(wrong == 0, weights=weights), np.average(wrong, weights=weights)
     return JointFigures(len(wrong), float(exact_match), float(mean_wrong) / len(labels))
+
+
+def error_name(target: Target) -> str:
+    return "RMSE" if isinstance(target, Quantity) else "error"
+
+
+def error_text(target: Target, mean_loss: float) -> str:
+    return target.show(math.sqrt(max(mean_loss, 0))) if isinstance(target, Quantity) else percent(max(mean_loss, 0))

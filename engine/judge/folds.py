@@ -1,4 +1,4 @@
-"""Cross-validation of a way of growing: the same rules, forced splits and pruning on each fold."""
+"""Cross-validation of the procedure that made a tree: all of it is followed again in each fold."""
 
 from dataclasses import dataclass, replace
 
@@ -7,13 +7,13 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.holdout import dealt, hold_out
 from engine.data.schema import Schema
+from engine.data.table import Table
 from engine.errors import InputError
-from engine.id3.replay import choices_in, regrow
 from engine.id3.tree import Tree
 from engine.judge.evaluate import try_on
-from engine.judge.examples import held_out
+from engine.judge.examples import held_out, to_test
 from engine.judge.figures import Answers, Figures
-from engine.judge.prune import VALIDATION_SHARE, Method, plan_pruning
+from engine.judge.procedure import Procedure, follow
 from engine.progress import part
 from engine.wording import quoted
 
@@ -24,31 +24,41 @@ class CrossValidation:
     answers: Answers
     # Each fold's accuracy or, for a quantity, RMSE.
     by_fold: list[float]
-    pruning: Method | None
+    procedure: Procedure
 
     @property
     def figures(self) -> Figures:
         return self.answers.figures
 
 
-def cross_validate(schema: Schema, tree: Tree, folds: int, pruning: Method | None) -> CrossValidation:
-    """Seeded, and stratified where there are classes. Rows that are held out for testing take no part."""
-    dataset, settings, choices = tree.dataset, schema.settings, choices_in(tree)
+def cross_validate(
+    schema: Schema,
+    tree: Tree,
+    folds: int,
+    procedure: Procedure,
+    validation_file: Table | None = None,
+    tried: int | None = None,
+) -> CrossValidation:
+    """Seeded, and stratified where there are classes. Rows that are held out for testing take no part.
+
+    For a quick estimate, only so many of the folds are `tried`.
+    """
+    dataset, settings = tree.dataset, schema.settings
     rows, strata = np.sort(np.concatenate([dataset.rows, dataset.validation_rows])), dataset.strata
     if not 2 <= folds <= len(rows):
         raise InputError(f"The number of folds must be from 2 to the number of rows, {len(rows):,}; not {folds}.")
-    share = (settings.validation_share or VALIDATION_SHARE) if pruning == Method.REDUCED_ERROR else 0.0
-    tests, results = _test_rows(schema, rows, strata, folds), []
+    tests, results = _test_rows(schema, rows, strata, folds)[:tried], []
     for fold, test_rows in enumerate(tests):
-        with part(fold / folds, (fold + 1) / folds):
+        with part(fold / len(tests), (fold + 1) / len(tests)):
             others = np.setdiff1d(rows, test_rows, assume_unique=True)
-            training, validation = hold_out(others, strata, share, settings.seed)
-            subset = replace(dataset.trained_on(training), validation_rows=validation)
-            grown, _ = regrow(subset, tree.rules, choices, None)
-            if pruning:
-                grown = plan_pruning(grown, pruning, schema.table).apply()
+            training, held = hold_out(others, strata, settings.validation_share, settings.seed)
+            subset = replace(dataset.trained_on(training), validation_rows=held)
+            validation = held_out(schema.table, subset, held)
+            if validation_file is not None:
+                validation = to_test(validation_file, subset, settings.conventions)
+            grown = follow(procedure, subset, tree.rules, schema.table, settings.seed, validation).tree
             results.append(try_on(grown, held_out(schema.table, subset, test_rows)).answers)
-    return CrossValidation(Answers.joined(results), [answers.figures.headline for answers in results], pruning)
+    return CrossValidation(Answers.joined(results), [answers.figures.headline for answers in results], procedure)
 
 
 def _test_rows(schema: Schema, rows: Array, strata: Array, folds: int) -> list[Array]:

@@ -1,25 +1,29 @@
-"""Pruning: from the bottom up, a subtree becomes a leaf if the leaf would make no more errors."""
+"""Pruning: a subtree becomes a leaf if, by the chosen reckoning, the leaf would do as well."""
 
 import math
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from statistics import NormalDist
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.table import Table
 from engine.data.target import Quantity
+from engine.errors import InputError
 from engine.id3.moves import cut
 from engine.id3.naming import asked_at
 from engine.id3.nodes import Status
 from engine.id3.scores import TOLERANCE
 from engine.id3.tree import Tree
 from engine.judge.evaluate import training_loss, try_on
-from engine.judge.examples import held_out
-from engine.wording import amount, weight_text
+from engine.judge.examples import Examples
+from engine.judge.predict import asked_attributes
+from engine.judge.weakest_link import Links, protected_in, weakest_links
+from engine.wording import amount, counted, weight_text
 
 CONFIDENCE = 0.25
+CONFIDENCE_Z = NormalDist().inv_cdf(1 - CONFIDENCE)
 VALIDATION_SHARE = 0.25
 # C4.5 prefers the leaf unless the subtree is better by this many errors.
 _LEAF_BONUS = 0.1
@@ -28,13 +32,14 @@ _LEAF_BONUS = 0.1
 class Method(StrEnum):
     ERROR_BASED = "error-based"
     REDUCED_ERROR = "reduced-error"
+    COST_COMPLEXITY = "cost-complexity"
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     tree: Tree
     method: Method
-    # The nodes to cut, deepest first.
+    # The nodes to cut, in order: from the bottom up, or weakest first.
     cuts: Array
     # By node: its errors as a leaf, and as a split once the cuts below it are made.
     leaf_errors: Array
@@ -42,21 +47,34 @@ class Plan:
     # Forced splits that the method would cut, and that are kept.
     spared: Array
     # A split must do better than a leaf by more than this.
-    allowance: float
+    allowance: float = 0.0
+    # What each leaf of a quantity is charged under error-based pruning.
+    charge: float = 0.0
+    # For cost-complexity, whose cuts go on to the root.
+    links: Links | None = None
 
     def apply(self, count: int | None = None) -> Tree:
         return cut(self.tree, self.cuts[:count], Status.PRUNED)
 
+    def down_to(self, leaves: int) -> Tree:
+        """After the fewest cuts that leave so many leaves at most, or else after them all."""
+        counts = range(len(self.cuts))
+        return self.apply(bisect_left(counts, True, key=lambda count: self.apply(count).leaf_count <= leaves))
+
     def errors_text(self, errors: float) -> str:
         if isinstance(self.tree.target, Quantity):
             return amount(errors)
-        return weight_text(errors) if self.method == Method.REDUCED_ERROR else f"{errors:.2f}"
+        return f"{errors:.2f}" if self.method == Method.ERROR_BASED else weight_text(errors)
 
     def reason(self, node: int) -> str:
         leaf, subtree = self.errors_text(self.leaf_errors[node]), self.errors_text(self.subtree_errors[node])
         errors = f"{leaf} error" if leaf == "1" else f"{leaf} errors"
         if isinstance(self.tree.target, Quantity):
             errors = f"a squared error of {leaf}"
+        if self.links:
+            leaves = counted(int(self.links.added[node]), "more leaf", "more leaves")
+            split = f"{subtree} with its split on {asked_at(self.tree, node, 40)} and {leaves}"
+            return f"as a leaf it makes {errors}, against {split}; no other split saves less for each leaf"
         if self.method == Method.REDUCED_ERROR:
             figures = f"makes {errors} on the validation rows, against {subtree}"
         else:
@@ -66,10 +84,17 @@ class Plan:
         return f"as a leaf it {figures} with its split on {asked_at(self.tree, node, 40)}{near}"
 
 
-def plan_pruning(tree: Tree, method: Method, table: Table, *, spare_forced: bool = True) -> Plan:
-    protected = (tree.total_below(tree.is_forced.astype(np.intp)) > 0) & spare_forced
+def plan_pruning(tree: Tree, method: Method, validation: Examples | None = None, *, spare_forced: bool = True) -> Plan:
+    protected = protected_in(tree) & spare_forced
+    if method == Method.COST_COMPLEXITY:
+        links, losses = weakest_links(tree, protected), tree.target.own_loss(tree.statistics)
+        return Plan(tree, method, links.cuts, losses, (losses - links.saved).clip(min=0), links.cuts[:0], links=links)
     if method == Method.REDUCED_ERROR:
-        trial = try_on(tree, held_out(table, tree.dataset, tree.dataset.validation_rows))
+        if validation is None:
+            raise InputError("There are no validation rows to prune against.")
+        if problem := validation.problem_for(asked_attributes(tree)):
+            raise InputError(problem)
+        trial = try_on(tree, validation)
         # Rows that find no branch at a split are answered, and may be got wrong, right there.
         return _bottom_up(tree, method, trial.loss_as_leaf, trial.loss_ending, protected)
     if isinstance(tree.target, Quantity):
@@ -96,7 +121,7 @@ def _by_information_criterion(tree: Tree, protected: Array) -> Plan:
         pruned = plan.apply()
         left = float(in_rows(tree, np.array(training_loss(pruned)))) / max(rows - pruned.leaf_count, 1)
         if left >= 0.99 * noise:
-            return plan
+            return replace(plan, charge=charge)
         noise = left
 
 
@@ -121,7 +146,7 @@ def _bottom_up(
 
 def pessimistic_errors(rows: Array, errors: Array) -> Array:
     """C4.5's estimate: the upper confidence limit of the error rate, times the rows."""
-    z = NormalDist().inv_cdf(1 - CONFIDENCE)
+    z = CONFIDENCE_Z
     rate = np.minimum((errors + 0.5) / rows, 1)
     spread = z * np.sqrt(rate * (1 - rate) / rows + z**2 / (4.0 * rows**2))
     upper = (rate + z**2 / (2 * rows) + spread) / (1 + z**2 / rows)

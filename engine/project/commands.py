@@ -3,18 +3,15 @@
 Nodes are given by key: the tree may have changed since the user pointed at one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from engine.data.bins import Binning
 from engine.data.dataset import Dataset
-from engine.data.forms import Form, Predicted
 from engine.data.outcome import held_to, outcome_of
 from engine.data.schema import describe
 from engine.data.table import ReadOptions, Table
-from engine.data.typed import read_typed_list
 from engine.errors import InputError
 from engine.explain import narration
 from engine.id3 import moves
@@ -24,10 +21,11 @@ from engine.id3.nodes import Status
 from engine.id3.questions import Question
 from engine.id3.replay import regrow
 from engine.id3.tree import Tree
-from engine.judge.prune import VALIDATION_SHARE, Method, plan_pruning
-from engine.project.work import Intent, Work, rebuilt, revise, with_test_rows
+from engine.judge.procedure import Procedure
+from engine.judge.sizing import plain_rules
+from engine.project.work import Work, rebuilt, revise, with_test_rows
 from engine.reading.files import read_table
-from engine.wording import counted, listed, quoted, shortened
+from engine.wording import counted, quoted, shortened
 
 
 def can_grow(work: Work) -> bool:
@@ -57,12 +55,9 @@ def finish(work: Work) -> Work:
 
 
 def finish_all(work: Work) -> Work:
+    count = sum(each.tree is not None for each in work.each_target)
     finished = work.for_each_target(lambda each: finish(each) if each.tree else each)
-    return (
-        work
-        if finished is work
-        else replace(finished, said=f"Finished the trees of all {len(work.others) + 1} targets.")
-    )
+    return work if finished is work else replace(finished, said=f"Finished the trees of {counted(count, 'target')}.")
 
 
 def back(work: Work) -> Work:
@@ -122,26 +117,6 @@ def make_leaf(work: Work, key: int) -> Work:
     )
 
 
-def with_validation_rows(work: Work) -> Work:
-    if work.settings.validation_share:
-        return work
-    said = f"Held out {VALIDATION_SHARE:.0%} of the training rows for pruning, and grew the tree again without them."
-    return revise(work, said, settings=replace(work.settings, validation_share=VALIDATION_SHARE))
-
-
-def prune(work: Work, method: Method, count: int | None = None, *, spare_forced: bool = True) -> Work:
-    """Make the first `count` cuts, or all of them."""
-    before = work.grown
-    plan = plan_pruning(before, method, work.table, spare_forced=spare_forced)
-    if not len(plan.cuts):
-        return work
-    tree, node = plan.apply(count), int(plan.cuts[0])
-    if len(plan.cuts[:count]) == 1:
-        return work.with_tree(tree, f"Pruned node {node}: {plan.reason(node)}.", before.key(node))
-    leaves = f"from {before.leaf_count:,} leaves to {tree.leaf_count:,}"
-    return work.with_tree(tree, f"Made {counted(len(plan.cuts[:count]), 'cut')} by {method} pruning, {leaves}.")
-
-
 def test_on(work: Work, table: Table | None, share: float = 0.0, seed: int | None = None) -> Work:
     """Test on the rows of another table, on a share of this one, or on nothing."""
     said = f"Testing on {table.name}." if table else f"Holding out {share:.0%} of the rows to test on."
@@ -159,83 +134,8 @@ def test_on(work: Work, table: Table | None, share: float = 0.0, seed: int | Non
 
 
 def plain_id3(work: Work, splits: int | None) -> Work:
-    """The tree that ID3 grows by itself on the same rows and rules."""
-    return work.with_tree(regrow(work.grown.dataset, work.rules, (), splits)[0], "")
-
-
-def set_target(work: Work, name: str) -> Work:
-    """Predict this column alone."""
-    if work.schema.target_names == [name]:
-        return work
-    weight = None if work.settings.weight == name else work.settings.weight
-    settings = replace(work.settings, target=name, targets=(), weight=weight)
-    return revise(work, f"Predicting {quoted(name)}.", settings=settings, intent=Intent())
-
-
-def set_targets(work: Work, names: Sequence[str]) -> Work:
-    """A tree for each. Those that were targets already keep their steps."""
-    if list(names) == work.schema.target_names:
-        return work
-    if len(names) == 1 and names[0] not in work.schema.target_names:
-        return set_target(work, names[0])
-    shown = work.schema.target_name if work.schema.target_name in names else names[0]
-    weight = None if work.settings.weight in names else work.settings.weight
-    settings = replace(work.settings, target=shown, targets=tuple(names), weight=weight)
-    how = ", with a tree for each. The Target box switches between them" if len(names) > 1 else ""
-    return revise(work, f"Predicting {listed([*map(quoted, names)])}{how}.", settings=settings)
-
-
-def set_form(work: Work, form: Form) -> Work:
-    """Predict a target of numbers as a quantity, as classes or in bands."""
-    if form == work.schema.form:
-        return work
-    name = work.schema.target_name
-    how = (
-        f"in {form}"
-        if isinstance(form, Binning)
-        else "as a quantity"
-        if form == Predicted.AS_QUANTITY
-        else "as classes"
-    )
-    settings = replace(work.settings, forms={**work.settings.forms, name: form})
-    return revise(work, f"Predicting {quoted(name)} {how}.", settings=settings)
-
-
-def set_band_edges(work: Work, text: str) -> Work:
-    """Cut the target where the user has typed."""
-    column = work.schema.fields[work.schema.target].attribute
-    edges, low, high = read_typed_list(text, column, work.schema), np.nanmin(column.values), np.nanmax(column.values)
-    if outside := [edge for edge in edges if not low <= edge < high]:
-        span = f"{quoted(column.name)} runs from {column.show(low)} to {column.show(high)}"
-        raise InputError(
-            f"An edge at {column.show(outside[0])} would leave a band empty: {span}. Put a semicolon between edges."
-        )
-    return set_form(work, Binning.at(edges))
-
-
-def set_weight(work: Work, name: str | None) -> Work:
-    """Refused, with the reason, if the column cannot be the weight."""
-    if name == work.settings.weight:
-        return work
-    if name in work.schema.target_names:
-        raise InputError(f"{quoted(name or '')} is a column to predict, so it cannot be the weight.")
-    said = f"Each row counts as much as its {quoted(name)}." if name else "Every row counts the same."
-    weighted = revise(work, said, settings=replace(work.settings, target=work.schema.target_name, weight=name))
-    if name and weighted.problem and not work.problem:
-        raise weighted.problem
-    return weighted
-
-
-def set_used(work: Work, name: str, *, used: bool) -> Work:
-    """Let the trees ask about a column, or set it aside; whatever its role was."""
-    settings = replace(work.settings, used={**work.settings.used, name: used})
-    if name == settings.weight:
-        settings = replace(settings, weight=None)
-    if name in work.schema.target_names and work.others:
-        targets = tuple(other for other in work.schema.target_names if other != name)
-        shown = work.schema.target_name if work.schema.target_name in targets else targets[0]
-        settings = replace(settings, target=shown, targets=targets)
-    return revise(work, f"{quoted(name)} is now {'used' if used else 'set aside'}.", settings=settings)
+    """The tree that ID3 grows by itself on the same rows and rules, but for those that Best size has set."""
+    return work.with_tree(regrow(work.grown.dataset, plain_rules(work.rules), (), splits)[0], "")
 
 
 def rename_column(work: Work, table: Table) -> Work:
@@ -245,17 +145,27 @@ def rename_column(work: Work, table: Table) -> Work:
 
 def _with_renamed_column(work: Work, table: Table) -> Work:
     old, new = next(pair for pair in zip(work.table.names, table.names, strict=True) if pair[0] != pair[1])
-    if work.test_table and (twin := work.test_table.match(old)):
-        names = [new if name == twin else twin if name == new else name for name in work.test_table.names]
-        columns = tuple(replace(column, name=name) for column, name in zip(work.test_table.columns, names, strict=True))
-        work = replace(work, test_table=replace(work.test_table, columns=columns))
+    work = replace(
+        work, test_table=_renamed(work.test_table, old, new), validation_table=_renamed(work.validation_table, old, new)
+    )
     schema = describe(table, work.settings.renaming(old, new), work.schema)
     if work.tree is None or len(work.tree) > 1:
         # A name such as "Id" would set the column aside, from under the tree.
         schema = held_to(schema, outcome_of(work.schema).renaming(old, new))
-    choices = tuple(choice.renaming(old, new) for choice in work.intent.choices)
-    work = replace(work, intent=replace(work.intent, choices=choices))
-    return rebuilt(work, f"Renamed {quoted(old)} to {quoted(new)}.", schema, work.rules)
+    renamed = rebuilt(work, f"Renamed {quoted(old)} to {quoted(new)}.", schema, work.rules)
+    return replace(
+        renamed, noted=replace(renamed.noted, choices=tuple(each.renaming(old, new) for each in renamed.noted.choices))
+    )
+
+
+def _renamed(table: Table | None, old: str, new: str) -> Table | None:
+    """Another file's column follows the table's."""
+    if table is None or not (twin := table.match(old)):
+        return table
+    names = [new if name == twin else twin if name == new else name for name in table.names]
+    return replace(
+        table, columns=tuple(replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
+    )
 
 
 def read_again(work: Work, options: ReadOptions) -> Work:
@@ -265,7 +175,7 @@ def read_again(work: Work, options: ReadOptions) -> Work:
     said = "Read the file again."
     if work.table.edited:
         said += " Your edits are not in it; Undo brings them back."
-    return revise(work, said, table, intent=None if table.names == work.table.names else Intent())
+    return revise(work, said, table, procedure=None if table.names == work.table.names else Procedure())
 
 
 def paste_table(work: Work, text: str) -> Work:
@@ -274,7 +184,7 @@ def paste_table(work: Work, text: str) -> Work:
     if len(table.columns) == 1:
         # Its empty lines are empty cells, and the next column to be pasted must line up with it.
         table = read_table(text.encode(errors="replace"), ReadOptions(verbatim=True))
-    return revise(work, f"Pasted {counted(len(table), 'row')}.", table, intent=Intent())
+    return revise(work, f"Pasted {counted(len(table), 'row')}.", table, procedure=Procedure())
 
 
 def _forward(work: Work, move: Callable[[Tree], Tree], replayed: Callable[[np.ndarray], int]) -> Work:

@@ -40,8 +40,13 @@ class History:
     def sources(self) -> list[Table]:
         """Every table that the work has come from. Their files must never be written to."""
         works = [self.now, *(pin.work for pin in self.pins)]
-        tables = [table for work in works for table in (work.table, work.test_table) if table is not None]
-        patches = [patch for _, memory in self.past + self.future for patch in (memory.table, memory.test_table)]
+        tables = [
+            table
+            for work in works
+            for table in (work.table, work.test_table, work.validation_table)
+            if table is not None
+        ]
+        patches = [patch for _, memory in self.past + self.future for patch in memory.tables]
         return tables + [patch.outline for patch in patches if patch is not None and not patch.is_empty]
 
     @property
@@ -56,6 +61,11 @@ class History:
             work = replace(work, said=f"{work.said} The saved steps ahead no longer replay; Undo brings them back.")
         past = (*self.past, Step(change, Memory.of(self.now, work)))
         return History(work, _within_limits(past), (), self.pins)
+
+    def amended(self, work: Work, change: Change) -> "History":
+        """As `then`, but one drag makes one step: it replaces a last step of the same kind."""
+        earlier = self.undone() if self.past and self.past[-1].change == change and work is not self.now else self
+        return earlier.then(work, change)
 
     def undone(self) -> "History":
         if not self.past:

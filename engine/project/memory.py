@@ -7,13 +7,15 @@ from engine.data.outcome import Outcome, held_to, outcome_of
 from engine.data.prepare import prepare
 from engine.data.schema import describe
 from engine.data.settings import Settings
+from engine.data.table import Table
 from engine.errors import InputError
 from engine.id3.checks import check_shape, check_statistics
 from engine.id3.nodes import Nodes
 from engine.id3.rules import Rules
 from engine.id3.tree import ROOT_KEY, Tree
+from engine.judge.procedure import Procedure
 from engine.project.patches import TablePatch, TreePatch
-from engine.project.work import Intent, Work, rebuilt, with_test_rows
+from engine.project.work import Work, rebuilt, with_test_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class TreeMemory:
     outcome: Outcome
     # None while the table gives no tree.
     patch: TreePatch | None
-    intent: Intent
+    procedure: Procedure
     lesson: Nodes | None = None
 
 
@@ -33,6 +35,7 @@ class Memory:
 
     table: TablePatch
     test_table: TablePatch | None
+    validation_table: TablePatch | None
     settings: Settings
     rules: Rules
     # The one on show comes first.
@@ -44,17 +47,17 @@ class Memory:
 
     @staticmethod
     def of(work: Work, beside: Work | None) -> "Memory":
-        table, test_table = (beside.table, beside.test_table) if beside else (None, None)
         trees = []
         for each in (work, *work.others):
             twin = _twin_in(beside, each.schema.target_name)
             patch = TreePatch.between(twin.tree if twin else None, each.tree) if each.tree else None
             trees.append(
-                TreeMemory(outcome_of(each.schema), patch, each.intent, each.lesson.nodes if each.lesson else None)
+                TreeMemory(outcome_of(each.schema), patch, each.noted, each.lesson.nodes if each.lesson else None)
             )
         return Memory(
-            TablePatch.between(table, work.table),
-            None if work.test_table is None else TablePatch.between(test_table, work.test_table),
+            TablePatch.between(beside.table if beside else None, work.table),
+            _patch(beside.test_table if beside else None, work.test_table),
+            _patch(beside.validation_table if beside else None, work.validation_table),
             work.settings,
             work.rules,
             tuple(trees),
@@ -63,17 +66,20 @@ class Memory:
             work.stamp,
         )
 
+    @property
+    def tables(self) -> list[TablePatch]:
+        return [patch for patch in (self.table, self.test_table, self.validation_table) if patch is not None]
+
     @cached_property
     def size(self) -> int:
-        patches = self.table, self.test_table, *(tree.patch for tree in self.trees)
+        patches = *self.tables, *(tree.patch for tree in self.trees)
         return sum(patch.size for patch in patches if patch is not None)
 
     def restored(self, beside: Work | None) -> Work:
         """Raises ValueError or LookupError if it came from a file, and does not fit."""
         table = self.table.applied_to(beside.table if beside else None)
-        test_table = None
-        if self.test_table is not None:
-            test_table = self.test_table.applied_to(beside.test_table if beside else None)
+        test_table = _applied(self.test_table, beside.test_table if beside else None)
+        validation_table = _applied(self.validation_table, beside.validation_table if beside else None)
         works: list[Work] = []
         for tree in self.trees:
             twin = _twin_in(beside, tree.outcome.target)
@@ -86,7 +92,14 @@ class Memory:
             if tree.patch is None:
                 # With no tree to fit, the target is free to take whichever form suits it.
                 outcome = replace(outcome, is_quantity=outcome_of(schema).is_quantity)
-            work = Work(held_to(schema, outcome), self.rules, intent=tree.intent, test_table=test_table, said=self.said)
+            work = Work(
+                held_to(schema, outcome),
+                self.rules,
+                noted=tree.procedure,
+                test_table=test_table,
+                validation_table=validation_table,
+                said=self.said,
+            )
             works.append(self._with_tree(work, tree, twin))
         if sorted(work.schema.target_name for work in works) != sorted(works[0].schema.target_names):
             raise ValueError("its trees are not those of its targets")
@@ -109,10 +122,23 @@ class Memory:
             for unchecked in filter(None, (tree, lesson)):
                 check_shape(unchecked)
                 check_statistics(unchecked)
-        work = replace(work, tree=tree, lesson=lesson)
+        work = replace(
+            work,
+            tree=tree,
+            lesson=lesson,
+            sizing=twin.sizing if twin and neighbour and dataset is neighbour.dataset else None,
+        )
         if twin and neighbour and dataset is neighbour.dataset and work.test_table is twin.test_table:
             return replace(work, test=twin.test, unusable_test=twin.unusable_test)
         return with_test_rows(work)
+
+
+def _patch(start: Table | None, end: Table | None) -> TablePatch | None:
+    return None if end is None else TablePatch.between(start, end)
+
+
+def _applied(patch: TablePatch | None, start: Table | None) -> Table | None:
+    return None if patch is None else patch.applied_to(start)
 
 
 def _twin_in(work: Work | None, target: str) -> Work | None:

@@ -1,6 +1,7 @@
 """Everything that the user is working on, as one immutable value."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,26 +15,18 @@ from engine.data.table import Table
 from engine.data.weights import looks_like_weights
 from engine.errors import InputError
 from engine.explain.narration import standing
-from engine.id3.nodes import Status
-from engine.id3.replay import Choice, choices_in, passed_over, regrow
+from engine.id3.replay import choices_in
 from engine.id3.rules import Rules
 from engine.id3.tree import ROOT_KEY, Tree
 from engine.judge.evaluate import Trial, try_on
 from engine.judge.examples import Examples, held_out, to_test
+from engine.judge.folds import CrossValidation, cross_validate
 from engine.judge.predict import asked_attributes
+from engine.judge.procedure import Followed, Procedure, Pruning, follow, procedure_of
+from engine.judge.prune import Method
+from engine.judge.sizing import Sizing, sizing_of
 from engine.progress import part
 from engine.wording import counted, listed, quoted
-
-
-@dataclass(frozen=True)
-class Intent:
-    """How far the user had grown a tree, and by which choices of their own."""
-
-    choices: tuple[Choice, ...] = ()
-    # None for a finished tree.
-    splits: int | None = 0
-    # The routes of the nodes that were passed over.
-    left_open: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +35,13 @@ class Work:
 
     schema: Schema
     rules: Rules
-    # None while the table cannot give a tree; `problem` then says why, and `intent` waits for it.
+    # None while the table cannot give a tree; `problem` then says why, and `noted` waits for it.
     tree: Tree | None = None
     problem: InputError | None = None
-    intent: Intent = Intent()
+    # The procedure, as it stood when the tree was last grown again or pruned.
+    noted: Procedure = Procedure()
+    sizing: Sizing | None = None
+    validation_table: Table | None = None
     test_table: Table | None = None
     test: Examples | None = None
     # Why the test table cannot be used at all.
@@ -103,6 +99,26 @@ class Work:
         return len(self.lesson.steps) - len(self.grown.steps) if self.lesson else 0
 
     @cached_property
+    def procedure(self) -> Procedure:
+        """What made the tree that is on show."""
+        return procedure_of(self.tree, self.noted) if self.tree else self.noted
+
+    def validation_for(self, dataset: Dataset) -> Examples | None:
+        """The rows to prune against: those of the user's file, or else those that are held out for it."""
+        if self.validation_table is not None:
+            return to_test(self.validation_table, dataset, self.settings.conventions)
+        return held_out(self.table, dataset, dataset.validation_rows) if len(dataset.validation_rows) else None
+
+    def sizes(self, known: Sizing | None = None) -> Sizing:
+        """Cross-validation of each size of the tree. It is slow, unless it is `known` or the work has it."""
+        tree, choices, seed = self.grown, self.procedure.choices, self.settings.seed
+        at_hand = (each for each in (known, self.sizing) if each and each.is_for(tree, choices, seed))
+        return next(at_hand, None) or sizing_of(tree.dataset, tree.rules, choices, self.table, seed)
+
+    def cross_validated(self, folds: int, tried: int | None = None) -> CrossValidation:
+        return cross_validate(self.schema, self.grown, folds, self.procedure, self.validation_table, tried)
+
+    @cached_property
     def trial(self) -> Trial | None:
         """The tree on the test rows, if there are any."""
         return try_on(self.tree, self.test) if self.tree and self.test and not self.test_problem else None
@@ -110,6 +126,15 @@ class Work:
     @cached_property
     def training_trial(self) -> Trial:
         return try_on(self.grown, held_out(self.table, self.grown.dataset, self.grown.dataset.rows))
+
+    @cached_property
+    def validation_trial(self) -> Trial | None:
+        """None, too, if the validation file no longer fits the tree."""
+        with suppress(InputError):
+            validation = self.validation_for(self.grown.dataset)
+            if validation and not validation.problem_for(asked_attributes(self.grown)):
+                return try_on(self.grown, validation)
+        return None
 
     @cached_property
     def test_problem(self) -> str | None:
@@ -126,8 +151,9 @@ class Work:
         if self.tree and target.missing_count:
             notes.append(f"Left out {counted(target.missing_count, 'row')} with no value for {quoted(target.name)}.")
         weights = self.tree.target.weights if self.tree else None
+        whose = f" from the tree for {quoted(target.name)}" if len(self.schema.targets) > 1 else ""
         if weights and (weightless := int(np.count_nonzero((weights.values == 0) & ~target.missing))):
-            notes.append(f"Left out {counted(weightless, 'row')} with a weight of 0.")
+            notes.append(f"Left out {counted(weightless, 'row')} with a weight of 0{whose}.")
         fields = self.schema.fields
         notes += [f"{quoted(f.attribute.name)} is set aside. {f.doubt}" for f in self.schema.set_aside if f.doubt]
         by_choice = {name for name, used in self.settings.used.items() if not used}
@@ -136,6 +162,11 @@ class Work:
                 f"Set aside {listed([f'{quoted(f.attribute.name)} ({f.aside.brief})' for f in aside if f.aside], 6)}."
             )
         notes += [f"{quoted(f.attribute.name)}: {f.note}" for f in fields if f.note]
+        notes += [
+            f"There is no tree for {quoted(other.schema.target_name)}. {other.problem}"
+            for other in self.others
+            if other.problem
+        ]
         if self.test_problem:
             notes.append(f"The tree is not tested. {self.test_problem}")
         elif self.test_table and self.test and (unused := len(self.test_table) - len(self.test.rows)):
@@ -159,6 +190,13 @@ class Work:
         # Stepping through a saved tree changes nothing that would need saving.
         return replace(self, tree=tree, said=said, focus=focus, lesson=lesson, stamp=self.stamp if lesson else object())
 
+    def noting(self, method: Method, *, by_itself: bool, grown_by: Procedure) -> "Work":
+        """With a note of how its tree has just been pruned. Step replays a tree that cost-complexity has made."""
+        tree = self.grown
+        choices = tuple(choices_in(tree, grown_by.choices))
+        noted = replace(grown_by, choices=choices, pruning=Pruning(method, tree.leaf_count, by_itself))
+        return replace(self, noted=noted, lesson=tree if method == Method.COST_COMPLEXITY else None)
+
 
 def begin(table: Table, settings: Settings = Settings(), rules: Rules = Rules()) -> Work:
     with part(0, 0.3):
@@ -179,19 +217,19 @@ def revise(
     table: Table | None = None,
     settings: Settings | None = None,
     rules: Rules | None = None,
-    intent: Intent | None = None,
+    procedure: Procedure | None = None,
 ) -> Work:
-    """The work with a changed table, settings or rules: its tree as the user had it, or grown to `intent`."""
+    """The work with a changed table, settings or rules: its tree as the user had it, or grown to `procedure`."""
     table, settings = work.table if table is None else table, settings or work.settings
-    if settings.target is None and intent is None and len(table.columns) > len(work.table.columns):
+    if settings.target is None and procedure is None and len(table.columns) > len(work.table.columns):
         # The target was the last column, and must not change because another now is.
         settings = replace(settings, target=work.schema.target_name)
     unchanged = table is work.table and settings == work.settings
     schema = work.schema if unchanged else describe(table, settings, work.schema)
-    return _rebuilt_for_each_target(work, said, schema, rules or work.rules, intent)
+    return _rebuilt_for_each_target(work, said, schema, rules or work.rules, procedure)
 
 
-def _rebuilt_for_each_target(work: Work, said: str, schema: Schema, rules: Rules, intent: Intent | None) -> Work:
+def _rebuilt_for_each_target(work: Work, said: str, schema: Schema, rules: Rules, procedure: Procedure | None) -> Work:
     earlier, works = {each.schema.target_name: each for each in work.each_target}, []
     for index, name in enumerate(schema.target_names):
         # A lone target that gives way to another, as when a column is deleted, hands on how far it was grown.
@@ -203,40 +241,51 @@ def _rebuilt_for_each_target(work: Work, said: str, schema: Schema, rules: Rules
             is_same = before.table is schema.table and before.settings == settings
             own = before.schema if is_same else describe(schema.table, settings, schema)
         with part(index / len(schema.targets), (index + 1) / len(schema.targets)):
-            works.append(rebuilt(replace(before, test_table=work.test_table), said, own, rules, intent))
+            works.append(
+                rebuilt(
+                    replace(before, test_table=work.test_table, validation_table=work.validation_table),
+                    said,
+                    own,
+                    rules,
+                    procedure,
+                )
+            )
     return gathered(works, schema.target_name)
 
 
-def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, intent: Intent | None = None) -> Work:
-    """For one target. The tree is grown again only if something that it was grown from has changed."""
-    tree, starts_afresh = work.tree, intent is not None
-    after = Work(schema, rules, intent=intent or intent_of(work), test_table=work.test_table)
+def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, procedure: Procedure | None = None) -> Work:
+    """For one target. The tree is made again only if something that it was made from has changed."""
+    tree, starts_afresh = work.tree, procedure is not None
+    procedure = procedure or work.procedure
+    after = Work(schema, rules, noted=procedure, test_table=work.test_table, validation_table=work.validation_table)
     dataset = tree.dataset if tree and schema is work.schema else _dataset_of(schema)
     if isinstance(dataset, InputError):
         return replace(after, problem=dataset, said=said or str(dataset))
-    if (
-        tree
-        and not starts_afresh
-        and rules.suited_to(dataset.target) == tree.rules
-        and dataset.has_same_values(tree.dataset)
-    ):
+    is_same_recipe = tree and not starts_afresh and rules.suited_to(dataset.target) == tree.rules
+    if tree and is_same_recipe and dataset.has_same_values(tree.dataset):
         lesson = replace(work.lesson, dataset=dataset) if work.lesson else None
         return with_test_rows(replace(after, tree=replace(tree, dataset=dataset), lesson=lesson, said=said))
-    if tree and not starts_afresh and (tree.statuses == Status.PRUNED).any():
-        said += " The tree is no longer pruned."
-    tree, lost = regrow(dataset, rules, after.intent.choices, after.intent.splits, after.intent.left_open)
-    if lost:
-        said += f" {counted(lost, 'choice')} of yours no longer {'applies' if lost == 1 else 'apply'}."
-    return with_test_rows(replace(after, tree=tree, said=f"{said} {standing(tree)}".strip()))
+    try:
+        made = _followed(after, dataset)
+    except InputError as problem:
+        if procedure.pruning is None:
+            raise
+        said += f" The tree is no longer pruned. {problem}"
+        after = replace(after, noted=replace(procedure, pruning=None))
+        made = _followed(after, dataset)
+    if made.lost:
+        said += f" {counted(made.lost, 'choice')} of yours no longer {'applies' if made.lost == 1 else 'apply'}."
+    after = replace(after, tree=made.tree, sizing=made.sizing)
+    if pruning := after.noted.pruning:
+        said += " Its best size was found again." if pruning.is_best_size else " It was pruned again."
+        after = after.noting(pruning.method, by_itself=pruning.by_itself, grown_by=after.noted)
+    return with_test_rows(replace(after, said=f"{said} {standing(made.tree)}".strip()))
 
 
-def intent_of(work: Work) -> Intent:
-    if (tree := work.tree) is None:
-        return work.intent
-    is_finished = len(tree) > 1 and not len(tree.open_nodes)
-    return Intent(
-        tuple(choices_in(tree, work.intent.choices)), None if is_finished else len(tree.steps), passed_over(tree)
-    )
+def _followed(work: Work, dataset: Dataset) -> Followed:
+    needs_rows = work.noted.pruning is not None and work.noted.pruning.method == Method.REDUCED_ERROR
+    validation = work.validation_for(dataset) if needs_rows else None
+    return follow(work.noted, dataset, work.rules, work.table, work.settings.seed, validation)
 
 
 def with_test_rows(work: Work) -> Work:

@@ -28,9 +28,9 @@ def read_parquet(data: bytes) -> Table:
     def column(position: int) -> Column:
         name, cells = table.column_names[position], table.column(position)
         kind = Kind.CATEGORICAL if pa.types.is_dictionary(cells.type) else None
-        return Column(
-            name, _cells(cells), kind, aside=Reason("a saved index", "A saved index.") if name in index else None
-        )
+        order = cells.combine_chunks().dictionary.cast(pa.string()).to_pylist() if kind and cells.type.ordered else ()
+        aside = Reason("a saved index", "A saved index.") if name in index else None
+        return Column(name, _cells(cells), kind, aside=aside, order=tuple(order))
 
     return make_table(in_parallel(column, range(table.num_columns)))
 

@@ -19,16 +19,16 @@ from engine.progress import report
 from engine.project.changes import Change
 from engine.project.history import History, Pin, Step
 from engine.project.memory import Memory, TreeMemory
-from engine.project.work import Intent, Work
+from engine.project.work import Work
 from engine.reading.files import contents
 from engine.storage.stored_settings import (
     Stored,
-    intent_from,
     outcome_from,
+    procedure_from,
     rules_from,
     settings_from,
-    stored_intent,
     stored_outcome,
+    stored_procedure,
     stored_rules,
     stored_settings,
 )
@@ -36,6 +36,7 @@ from engine.storage.stored_table import (
     HISTORY,
     TABLE,
     TEST,
+    VALIDATION,
     CellStore,
     Members,
     read_cells,
@@ -91,7 +92,7 @@ def open_project(path: Path) -> History:
                 raise ValueError("another format")
             if project["version"] > VERSION:
                 raise InputError("It was saved by a newer TreeStep. Update TreeStep to open it.")
-            present = [name for name in (TABLE, TEST, HISTORY) if name in archive.namelist()]
+            present = [name for name in (TABLE, TEST, VALIDATION, HISTORY) if name in archive.namelist()]
             members = {name: read_cells(archive.read(name), name) for name in present}
         if project["version"] == 1:
             project = from_version_1(project, members)
@@ -139,8 +140,10 @@ def _stored(memory: Memory, neighbour: Memory | None, store: CellStore) -> Store
         "said": memory.said,
         "table": stored_table(memory.table, store, HISTORY if neighbour else TABLE),
         "test_table": memory.test_table and stored_table(memory.test_table, store, HISTORY if neighbour else TEST),
+        "validation_table": memory.validation_table
+        and stored_table(memory.validation_table, store, HISTORY if neighbour else VALIDATION),
         "trees": [
-            {"patch": stored_patch(tree.patch)} if tree.patch else {"intent": stored_intent(tree.intent)}
+            {"patch": tree.patch and stored_patch(tree.patch), "procedure": stored_procedure(tree.procedure)}
             for tree in memory.trees
         ],
     }
@@ -160,14 +163,13 @@ def _outcomes(memory: Memory) -> list[Outcome]:
 def _memory_from(stored: Stored, neighbour: Memory | None, members: Members) -> Memory:
     outcomes = _outcomes(neighbour) if neighbour and "outcomes" not in stored else map(outcome_from, stored["outcomes"])
     trees = [
-        TreeMemory(outcome, patch_from(tree["patch"]), Intent())
-        if "patch" in tree
-        else TreeMemory(outcome, None, intent_from(tree["intent"]))
+        TreeMemory(outcome, patch_from(tree["patch"]) if tree["patch"] else None, procedure_from(tree["procedure"]))
         for outcome, tree in zip(outcomes, stored["trees"], strict=True)
     ]
     return Memory(
         table_from(stored["table"], members),
         table_from(stored["test_table"], members) if stored["test_table"] else None,
+        table_from(stored["validation_table"], members) if stored["validation_table"] else None,
         neighbour.settings if neighbour and "settings" not in stored else settings_from(stored["settings"]),
         neighbour.rules if neighbour and "rules" not in stored else rules_from(stored["rules"]),
         tuple(trees),

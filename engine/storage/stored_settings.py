@@ -9,10 +9,11 @@ from engine.data.interpret import Conventions
 from engine.data.outcome import Outcome
 from engine.data.settings import Settings
 from engine.id3.measures import MEASURES
-from engine.id3.picks import Pick, PickedCuts, PickedGroups, PickedValue
+from engine.id3.picks import Pick, PickedCuts, PickedEachValue, PickedGroups, PickedValue
 from engine.id3.replay import Choice
 from engine.id3.rules import Categories, Rules
-from engine.project.work import Intent
+from engine.judge.procedure import Procedure, Pruning
+from engine.judge.prune import Method
 
 Stored = dict[str, Any]
 
@@ -28,6 +29,7 @@ def stored_settings(settings: Settings) -> Stored:
         "weight": settings.weight,
         "kinds": dict(settings.kinds),
         "used": dict(settings.used),
+        "orders": dict(settings.orders),
         "conventions": {
             "missing": conventions.missing,
             "missing_in_numbers": conventions.missing_in_numbers,
@@ -54,6 +56,7 @@ def settings_from(stored: Stored) -> Settings:
         weight=stored["weight"],
         kinds={name: Kind(kind) for name, kind in stored["kinds"].items()},
         used={name: bool(used) for name, used in stored["used"].items()},
+        orders={name: tuple(map(str, order)) for name, order in stored["orders"].items()},
         conventions=Conventions(
             missing=tuple(map(str, conventions["missing"])),
             missing_in_numbers=tuple(map(str, conventions["missing_in_numbers"])),
@@ -97,6 +100,11 @@ def stored_rules(rules: Rules) -> Stored:
         "measure": rules.measure.name,
         "max_depth": rules.max_depth,
         "min_rows": rules.min_rows,
+        "min_leaf": rules.min_leaf,
+        "max_leaves": rules.max_leaves,
+        "best_first": rules.best_first,
+        "join_missing": rules.join_missing,
+        "charge": rules.charge,
         "min_gain": rules.min_gain,
         "split_at_no_gain": rules.split_at_no_gain,
         "categories": rules.categories,
@@ -108,35 +116,47 @@ def rules_from(stored: Stored) -> Rules:
         measure=MEASURES[stored["measure"]],
         max_depth=None if stored["max_depth"] is None else int(stored["max_depth"]),
         min_rows=int(stored["min_rows"]),
+        min_leaf=int(stored["min_leaf"]),
+        max_leaves=None if stored["max_leaves"] is None else int(stored["max_leaves"]),
+        best_first=bool(stored["best_first"]),
+        join_missing=bool(stored["join_missing"]),
+        charge=bool(stored["charge"]),
         min_gain=float(stored["min_gain"]),
         split_at_no_gain=bool(stored["split_at_no_gain"]),
         categories=Categories(stored["categories"]),
     )
 
 
-def stored_intent(intent: Intent) -> Stored:
+def stored_procedure(procedure: Procedure) -> Stored:
+    pruning = procedure.pruning
     choices = [
-        {"path": choice.path, "column": choice.column, "pick": _stored_pick(choice.pick)} for choice in intent.choices
+        {"path": choice.path, "column": choice.column, "pick": _stored_pick(choice.pick)}
+        for choice in procedure.choices
     ]
     return {
         "choices": choices,
-        "splits": intent.splits,
-        "left_open": [str(route) for route in sorted(intent.left_open)],
+        "splits": procedure.splits,
+        "left_open": [str(route) for route in sorted(procedure.left_open)],
+        "pruning": pruning and {"method": pruning.method, "leaves": pruning.leaves, "by_itself": pruning.by_itself},
     }
 
 
-def intent_from(stored: Stored) -> Intent:
+def procedure_from(stored: Stored) -> Procedure:
     choices = [
         Choice(tuple(map(tuple, each["path"])), each["column"], _pick_from(each["pick"])) for each in stored["choices"]
     ]
+    how = stored["pruning"]
+    pruning = Pruning(Method(how["method"]), int(how["leaves"]), bool(how["by_itself"])) if how else None
     splits = None if stored["splits"] is None else int(stored["splits"])
-    return Intent(tuple(choices), splits, frozenset(map(int, stored["left_open"])))
+    return Procedure(tuple(choices), splits, frozenset(map(int, stored["left_open"])), pruning)
 
 
 def _stored_pick(pick: Pick | None) -> Stored | None:
     match pick:
         case PickedCuts(thresholds, missing_joins):
             return {"thresholds": thresholds, "missing": missing_joins}
+        case PickedEachValue():
+            return {"each_value": True}
         case PickedValue(label):
             return {"value": label}
         case PickedGroups(groups, missing_joins):
@@ -147,6 +167,8 @@ def _stored_pick(pick: Pick | None) -> Stored | None:
 def _pick_from(stored: Stored | None) -> Pick | None:
     if stored is None:
         return None
+    if "each_value" in stored:
+        return PickedEachValue()
     if "value" in stored:
         return PickedValue(str(stored["value"]))
     missing_joins = None if stored["missing"] is None else int(stored["missing"])

@@ -14,7 +14,7 @@ from engine.project.patches import ColumnPatch, TablePatch
 
 _GROUP_CELLS = 2_000_000
 # The members that hold cells. Those of the undo history and the pins lie end to end in one column.
-TABLE, TEST, HISTORY = "table.parquet", "test.parquet", "history.parquet"
+TABLE, TEST, VALIDATION, HISTORY = "table.parquet", "test.parquet", "validation.parquet", "history.parquet"
 Members = dict[str, list[pa.ChunkedArray]]
 
 
@@ -73,6 +73,7 @@ def _stored_column(patch: ColumnPatch, store: CellStore, member: str) -> dict[st
         "name": column.name,
         "kind": column.kind,
         "is_target": column.is_target,
+        "order": column.order,
         "aside": {"brief": column.aside.brief, "sentence": column.aside.sentence} if column.aside else None,
         "cells": store.put(column.cells, member),
         "base": patch.base,
@@ -91,6 +92,7 @@ def _column_from(stored: dict[str, Any], members: Members) -> ColumnPatch:
         Kind(stored["kind"]) if stored["kind"] else None,
         bool(stored["is_target"]),
         Reason(str(aside["brief"]), str(aside["sentence"])) if aside else None,
+        tuple(map(str, stored["order"])),
     )
     return ColumnPatch(column, stored["base"], range(*stored["rows"]))
 

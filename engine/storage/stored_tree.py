@@ -23,6 +23,7 @@ _STATUSES = np.array(
         Status.LOW_GAIN,
         Status.BY_USER,
         Status.PRUNED,
+        Status.MAX_LEAVES,
     ]
 )
 _SHAPES = np.array([Shape.NO_QUESTION, Shape.CUTS, Shape.EACH_VALUE, Shape.ONE_VALUE, Shape.GROUPS])

@@ -15,13 +15,16 @@ def from_version_1(old: Stored, members: Members) -> Stored:
         "settings": _settings(old),
         "outcomes": [{**old["outcome"], "is_quantity": False}],
         "rules": _rules(old["rules"]),
+        "validation_table": None,
         "said": "",
     }
     if "tree" not in old:
-        now["trees"] = [{"intent": _intent(old["intent"])}]
+        now["trees"] = [{"patch": None, "procedure": _procedure(old["intent"])}]
         return {"now": now, "lessons": [None], "categories": [None], "undo": [], "redo": [], "pins": []}
-    categories = old["categories"]
-    now["trees"] = [{"patch": {"removed": [], "added": [], "nodes": _nodes(old["tree"], categories)}}]
+    categories, unknown = old["categories"], _procedure({"choices": [], "splits": 0})
+    now["trees"] = [
+        {"patch": {"removed": [], "added": [], "nodes": _nodes(old["tree"], categories)}, "procedure": unknown}
+    ]
 
     def step(stored: Stored) -> Stored:
         patch = {"removed": stored["removed"], "added": stored["added"], "nodes": _nodes(stored["nodes"], categories)}
@@ -29,7 +32,8 @@ def from_version_1(old: Stored, members: Members) -> Stored:
             "change": Change(stored["title"]).name,
             "said": stored["said"],
             "rules": _rules(stored["rules"]),
-            "trees": [{"patch": patch}],
+            "trees": [{"patch": patch, "procedure": unknown}],
+            "validation_table": None,
             "table": "same",
             "test_table": "same" if "test_table" in old else None,
         }
@@ -56,23 +60,25 @@ def _settings(old: Stored) -> Stored:
         "targets": [],
         "forms": {target: bands or "classes"} if bands or "tree" in old else {},
         "weight": None,
+        "orders": {},
         "binning": binning,
         "conventions": {**settings["conventions"], "edition": 1},
     }
 
 
 def _rules(old: Stored) -> Stored:
-    return {**old, "measure": old["criterion"], "categories": "yes-no" if old["yes_no"] else "each-value"}
+    added = {"min_leaf": 1, "max_leaves": None, "best_first": False, "join_missing": False, "charge": False}
+    return {**old, **added, "measure": old["criterion"], "categories": "yes-no" if old["yes_no"] else "each-value"}
 
 
-def _intent(old: Stored) -> Stored:
+def _procedure(old: Stored) -> Stored:
     def pick(detail: float | str | None) -> Stored | None:
         if detail is None:
             return None
         return {"value": detail} if isinstance(detail, str) else {"thresholds": [detail], "missing": None}
 
     choices = [{**choice, "pick": pick(choice["detail"])} for choice in old["choices"]]
-    return {"choices": choices, "splits": old["splits"], "left_open": []}
+    return {"choices": choices, "splits": old["splits"], "left_open": [], "pruning": None}
 
 
 def _table(old: Stored, member: str, members: Members) -> Stored:
@@ -85,7 +91,9 @@ def _table(old: Stored, member: str, members: Members) -> Stored:
             "count": len(cells),
             "floats": cells.type == pa.float64(),
         }
-        columns.append({**column, "aside": _reason(column["aside"]), "cells": place, "base": None, "rows": [0, 0]})
+        columns.append(
+            {**column, "order": [], "aside": _reason(column["aside"]), "cells": place, "base": None, "rows": [0, 0]}
+        )
     return {**old, "sheet": None, "encoding": None, "header": None, "columns": columns}
 
 
@@ -108,7 +116,7 @@ def _nodes(old: Stored, categories: Stored) -> Stored:
         "sides": 2 * has_value,
         "missing": 2 * has_value,
         # Version 1 does not tell a dragged threshold from ID3's own, so every forced one is kept where it is.
-        "chosen": old["forced"],
+        "chosen": np.array(old["forced"], bool) & has_value,
         "size": has_value,
         "values": thresholds[has_value],
         "value_sides": np.zeros(np.count_nonzero(has_value)),

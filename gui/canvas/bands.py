@@ -4,8 +4,8 @@ from functools import partial
 
 from engine.data.bins import MAX_BINS, Binning
 from engine.data.typed import as_typed_list
-from engine.project import commands
 from engine.project.changes import Change
+from engine.project.roles import set_band_edges, set_form
 from gui.canvas.bars import Strip
 from gui.state.document import Document
 from gui.widgets.basics import Choice, Count, label, line_edit, row
@@ -41,7 +41,7 @@ class BandsBar(Strip):
         form = self.document.work.schema.form
         if self.kind.value is not None or (isinstance(form, Binning) and form.count != self.count.value()):
             bands = Binning(self.count.value(), equal_count=self.kind.value is not False)
-            self.document.do(Change.TARGET, partial(commands.set_form, form=bands))
+            self.document.do(Change.TARGET, partial(set_form, form=bands))
 
     def _cut_as_typed(self) -> None:
-        self.document.do(Change.TARGET, partial(commands.set_band_edges, text=self.edges.text()))
+        self.document.do(Change.TARGET, partial(set_band_edges, text=self.edges.text()))

@@ -14,8 +14,9 @@ from engine.data.weights import BadWeights
 from engine.drawing.search import find_nodes
 from engine.id3.naming import text_of, way_in
 from engine.id3.tree import ROOT_KEY
-from engine.project import commands
 from engine.project.changes import Change
+from engine.project.overfitting import overfitting
+from engine.project.roles import set_form, set_weight
 from engine.wording import quoted, shortened
 from gui.canvas.canvas import Canvas
 from gui.state.document import Document
@@ -40,7 +41,7 @@ class Notice(Strip):
         self.text, self._dismissed, self._showing = label(), set[str](), list[str]()
         self.cut = button(
             "Cut into bands",
-            lambda: document.do(Change.TARGET, partial(commands.set_form, form=USUAL_BANDS)),
+            lambda: document.do(Change.TARGET, partial(set_form, form=USUAL_BANDS)),
             primary=True,
         )
         self.weigh = button("Use as weight", self._weigh)
@@ -90,7 +91,7 @@ class Notice(Strip):
         return f"Does {quoted(name)} say how much each row counts? For now it is an ordinary column." if name else ""
 
     def _weigh(self) -> None:
-        self.document.do(Change.ROLE, partial(commands.set_weight, name=self.document.work.possible_weight))
+        self.document.do(Change.ROLE, partial(set_weight, name=self.document.work.possible_weight))
 
 
 class Breadcrumb(Strip):
@@ -171,3 +172,36 @@ class SearchBar(Strip):
             self.count.setText(f"{self._place + 1:,} of {len(self._found):,}")
             self.document.light([*self._found[:_MOST_LIT], self._found[self._place]])
             self.canvas.go_to(self._found[self._place])
+
+
+class OverfitNotice(Strip):
+    """Says when a finished tree is far better on its own rows than on others, and offers the cure."""
+
+    def __init__(self, document: Document, find_best_size: Callable[[], object]) -> None:
+        super().__init__(document)
+        self.text, self._is_dismissed = label(), False
+        self.offer = button("Find best size", find_best_size, primary=True)
+        self.dismiss = button("Not now", self._dismiss, flat=True)
+        layout = row(self.text, self.offer, self.dismiss)
+        layout.setContentsMargins(12, 5, 8, 5)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        document.replaced.connect(self._forget)
+        document.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        work = self.document.work
+        self.hide()
+        if not (self._is_dismissed or self.document.practising):
+            self.document.appraise("overfitting", lambda: overfitting(work), self._show)
+
+    def _show(self, sentence: str | None) -> None:
+        self.text.setText(sentence or "")
+        self.setVisible(sentence is not None)
+
+    def _dismiss(self) -> None:
+        self._is_dismissed = True
+        self.hide()
+
+    def _forget(self) -> None:
+        self._is_dismissed = False

@@ -6,14 +6,15 @@ from gui.pages.data_cells import CellsTab
 from gui.pages.data_fields import FieldsTab
 from gui.pages.data_reading import ReadingTab
 from gui.state.document import Document
+from gui.widgets.dialogs import Dialogs
 
 
 class DataPage(QTabWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, dialogs: Dialogs) -> None:
         super().__init__()
         self.setAccessibleName("Data")
         self.tabBar().setAccessibleName("Data")
-        self.cells, self.fields, self.reading = CellsTab(document), FieldsTab(document), ReadingTab(document)
+        self.cells, self.fields, self.reading = CellsTab(document), FieldsTab(document, dialogs), ReadingTab(document)
         self.addTab(self.cells, "Table")
         self.addTab(self.fields, "Kinds and roles")
         self.addTab(self.reading, "How it was read")

@@ -2,17 +2,21 @@
 
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 
 from engine.data.attribute import Kind
 from engine.data.schema import Schema
-from engine.project import commands
 from engine.project.changes import Change
+from engine.project.roles import set_order, set_target, set_targets, set_used, set_weight
 from engine.project.work import Work, revise
 from engine.wording import quoted, shortened
 from gui.state.document import Document
 from gui.state.view import View
-from gui.widgets.basics import Choice, column, label, row, say
+from gui.widgets.basics import Choice, button, column, label, row, say
+from gui.widgets.dialogs import Dialogs
 from gui.widgets.grid import Grid
+
+_MOST_TO_ORDER = 500
 
 
 class Role(StrEnum):
@@ -32,10 +36,11 @@ def _role(schema: Schema, index: int) -> Role:
 
 
 class FieldsTab(View):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, dialogs: Dialogs) -> None:
         super().__init__(document, document.changed, document.reverted)
         self._schema: Schema = document.work.schema
-        self._place = 0
+        self.dialogs, self._place = dialogs, 0
+        self.order = button("Order…", self._set_order)
         self.list = Grid("Columns")
         self.list.picked.connect(lambda place, _: self._show_field(place))
         self.name, self.reason = label(role="heading"), label()
@@ -47,6 +52,7 @@ class FieldsTab(View):
             self.kind,
             label("Role", "muted", wrap=False),
             self.role,
+            self.order,
             None,
         )
         self.setLayout(column(self.list, self.name, controls, self.reason, margin=8))
@@ -58,7 +64,7 @@ class FieldsTab(View):
             return [
                 [
                     a.name,
-                    a.kind,
+                    "ordered" if a.ranked else a.kind,
                     f"{a.distinct_count:,}",
                     f"{a.missing_count:,}",
                     _role(schema, index),
@@ -82,12 +88,15 @@ class FieldsTab(View):
         self.name.setText(shortened(field.attribute.name, 240))
         self.kind.show_value(field.attribute.kind)
         self.role.show_value(_role(schema, place))
+        labels, ranked = field.attribute.labels, field.attribute.ranked
+        self.order.setVisible(2 <= len(labels) <= _MOST_TO_ORDER)
+        order = f"In order: {', '.join(labels[:ranked])}." if ranked else ""
         self.role.setEnabled(schema.targets != (place,))
         self.kind.setEnabled(place != schema.weight)
         why = field.aside.sentence if field.aside and schema.may_be_asked(place) else ""
         if field.doubt:
             why = f"{field.doubt} Say which under “How it was read”."
-        say(self.reason, f"{why} {field.note}".strip())
+        say(self.reason, " ".join(filter(None, (why, field.note, shortened(order, 300)))))
 
     def _set_kind(self, kind: Kind) -> None:
         name = self._schema.table.names[self._place]
@@ -98,18 +107,23 @@ class FieldsTab(View):
 
         self.document.do(Change.KIND, change)
 
+    def _set_order(self) -> None:
+        column = self._schema.fields[self._place].attribute
+        if (order := self.dialogs.put_in_order(f"The order of {shortened(column.name)}", column.labels)) is not None:
+            self.document.do(Change.ORDER, partial(set_order, name=column.name, order=order))
+
     def _set_role(self, role: Role) -> None:
         name = self._schema.table.names[self._place]
 
         def change(work: Work) -> Work:
             match role:
                 case Role.TARGET:
-                    return commands.set_target(work, name)
+                    return set_target(work, name)
                 case Role.ANOTHER_TARGET:
                     wanted = {name, *work.schema.target_names}
-                    return commands.set_targets(work, [each for each in work.table.names if each in wanted])
+                    return set_targets(work, [each for each in work.table.names if each in wanted])
                 case Role.WEIGHT:
-                    return commands.set_weight(work, name)
-            return commands.set_used(work, name, used=role == Role.USED)
+                    return set_weight(work, name)
+            return set_used(work, name, used=role == Role.USED)
 
         self.document.do(Change.ROLE, change)

@@ -37,13 +37,15 @@ class EditableModel(TableModel):
         self.document, self.table = document, document.table
         self._height = len(self.table) + 1
         self._fields: dict[str, Field] = {}
-        self._target = ""
+        self._roles: dict[str, str] = {}
 
     def follow_document(self) -> None:
         """Without a reset where possible, which would lose the selection."""
         table, schema = self.document.table, self.document.work.schema
         self._fields = {field.attribute.name: field for field in schema.fields}
-        self._target = schema.table.names[schema.target]
+        self._roles = dict.fromkeys(schema.target_names, "target")
+        if schema.weight is not None:
+            self._roles[schema.table.names[schema.weight]] = "weight"
         height = len(table) + 1
         if len(table.columns) != self.columnCount() or height < self._height:
             self.beginResetModel()
@@ -81,8 +83,8 @@ class EditableModel(TableModel):
     def heading(self, column: int) -> str:
         name = self.table.columns[column].name
         field = self._fields.get(name)
-        if name == self._target:
-            return f"{name}\ntarget"
+        if name in self._roles:
+            return f"{name}\n{self._roles[name]}"
         if field is None or not len(self.table):
             return f"{name}\n"
         return f"{name}\n{'set aside' if field.aside else field.attribute.kind}"
@@ -93,7 +95,7 @@ class EditableModel(TableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if role in (Role.BackgroundRole, Role.ForegroundRole):
             name = self.table.columns[index.column()].name
-            if name == self._target:
+            if name in self._roles:
                 return current.theme.tint(current.theme.accent, 0.07) if role == Role.BackgroundRole else None
             is_aside = name in self._fields and self._fields[name].aside
             return current.theme.muted if is_aside and role == Role.ForegroundRole else None

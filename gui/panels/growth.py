@@ -24,6 +24,7 @@ class GrowthPanel(View):
             [
                 ("One branch for each value", Categories.EACH_VALUE),
                 ("Yes or no: one value against the rest", Categories.YES_NO),
+                ("The best two groups", Categories.TWO_GROUPS),
             ],
         )
         kinds = [("A threshold", None), ("Bins of equal width", False), ("Bins of equal count", True)]
@@ -33,6 +34,25 @@ class GrowthPanel(View):
         limited = "Changed a limit."
         self.levels = Count("Most levels", 0, 999, lambda value: change(limited, max_depth=value or None), "No limit")
         self.rows = Count("Fewest rows", 2, 10**7, lambda value: change(limited, min_rows=value), "No limit")
+        self.leaf_rows = Count(
+            "Fewest rows in a leaf", 1, 10**7, lambda value: change(limited, min_leaf=value), "No limit"
+        )
+        self.leaves = Count(
+            "Most leaves", 0, 10**6, lambda value: change(limited, max_leaves=value or None), "No limit"
+        )
+        self.missing = Choice(
+            "Missing numbers",
+            lambda value: change("Changed where missing numbers go.", join_missing=value),
+            [("A branch of their own", False), ("The better side", True)],
+        )
+        self.order = Choice(
+            "What Step takes",
+            lambda value: change("Changed the order of the splits.", best_first=value),
+            [("The next node of the level", False), ("The most useful split anywhere", True)],
+        )
+        self.charge = check_box(
+            "Charge columns that offer many splits", lambda on: change("Changed the charge on columns.", charge=on)
+        )
         self.gain = configured(
             QDoubleSpinBox(decimals=3, singleStep=0.01, maximum=1e15),
             accessibleName="Least gain",
@@ -45,13 +65,25 @@ class GrowthPanel(View):
             "Keep splitting when nothing is gained", lambda on: change(limited, split_at_no_gain=on)
         )
         self.questions = form(
-            ("Measure", self.measure), ("Categories", self.categories), ("Numbers", self.numbers), ("Bins", self.bins)
+            ("Measure", self.measure),
+            ("Categories", self.categories),
+            ("Numbers", self.numbers),
+            ("Bins", self.bins),
+            ("Missing numbers", self.missing),
+            ("Step takes", self.order),
         )
         page = scrolling(
             label("Questions", "heading"),
             self.questions,
+            self.charge,
             label("When to stop", "heading"),
-            form(("Most levels", self.levels), ("Fewest rows to split", self.rows), ("Least gain", self.gain)),
+            form(
+                ("Most levels", self.levels),
+                ("Most leaves", self.leaves),
+                ("Fewest rows to split", self.rows),
+                ("Fewest rows in a leaf", self.leaf_rows),
+                ("Least gain", self.gain),
+            ),
             self.no_gain,
             label("The textbook algorithm does so, which lets it solve XOR.", "muted"),
             label(
@@ -71,6 +103,12 @@ class GrowthPanel(View):
         self.bins.show_value(binning.count if binning else self.bins.value())
         self.levels.show_value(rules.max_depth or 0)
         self.rows.show_value(rules.min_rows)
+        self.leaf_rows.show_value(rules.min_leaf)
+        self.leaves.show_value(rules.max_leaves or 0)
+        self.missing.show_value(rules.join_missing)
+        self.order.show_value(rules.takes_most_useful)
+        self.order.setEnabled(rules.max_leaves is None)
+        self.charge.setChecked(rules.charge)
         self.gain.blockSignals(True)
         self.gain.setValue(rules.min_gain)
         self.gain.blockSignals(False)

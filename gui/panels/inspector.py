@@ -1,14 +1,17 @@
 """The selected node: why it is as it is, its candidates by rank, and forcing one of them."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
-from engine.data.typed import as_typed, read_typed
+from engine.data.attribute import Attribute
+from engine.data.typed import as_typed_list, read_typed_list
 from engine.errors import InputError
 from engine.explain.narration import about_node, candidate_name
 from engine.explain.working import work_out
 from engine.id3.candidates import Candidate, with_question_in_use
 from engine.id3.describing import statistics_text
-from engine.id3.naming import question_text, rule
+from engine.id3.naming import label_of, question_text, rule
 from engine.id3.nodes import Status
 from engine.id3.questions import Cuts, OneValue, Question
 from engine.id3.stopping import would_split
@@ -36,10 +39,12 @@ class Inspector(View):
         self.ranking.pointed.connect(self._point_at)
         self.ranking.activated.connect(lambda _: self.force())
         self.at_most, self.threshold = label("≤", wrap=False), line_edit("Threshold")
-        self.threshold.setMaximumWidth(110)
+        self.threshold.setMaximumWidth(150)
         self.threshold.textEdited.connect(self._typed)
         self.threshold.returnPressed.connect(self.force)
         self.value = Choice("Value to ask about", self._value_chosen)
+        self.missing = Choice("Where missing cells go", self._missing_chosen)
+        self.missing.setMinimumContentsLength(16)
         self.force_button = button("Force", self.force)
         self.leaf_button = button("Make leaf", lambda: document.do_at(Change.MAKE_LEAF, commands.make_leaf))
         self.grow_button = button("Grow subtree", lambda: document.do_at(Change.GROW_SUBTREE, commands.finish_below))
@@ -51,7 +56,16 @@ class Inspector(View):
             small.setFlat(True)
         heading.setSpacing(2)
         heading.insertSpacing(1, 6)
-        parts = heading, self.rule, self.about, row(self.other_tie, None), self.ranking, forcing, self.problem
+        parts = (
+            heading,
+            self.rule,
+            self.about,
+            row(self.other_tie, None),
+            self.ranking,
+            forcing,
+            row(self.missing, None),
+            self.problem,
+        )
         layout = column(*parts, self.explanations, None, margin=10, spacing=6)
         layout.setStretch(len(parts), 1)
         self.setLayout(layout)
@@ -63,7 +77,7 @@ class Inspector(View):
         part: QWidget
         for part in (self.ranking, self.force_button, self.explanations):
             part.setVisible(has_candidates)
-        for part in () if has_candidates else (self.at_most, self.threshold, self.value, self.problem):
+        for part in () if has_candidates else (self.at_most, self.threshold, self.value, self.missing, self.problem):
             part.hide()
         if shown is None:
             for part in (self.other_tie, self.grow_button, self.leaf_button):
@@ -96,7 +110,14 @@ class Inspector(View):
             ]
             for c in self.listed
         ]
-        self.ranking.show_rows(["Split on", "", measure.score_name], rows)
+        heading = ["Split on", "", measure.score_name]
+        if tree.rules.charge:
+            heading.append("charge")
+            rows = [
+                [*line, measure.show(c.charge) if c in shown.candidates else ""]
+                for line, c in zip(rows, self.listed, strict=True)
+            ]
+        self.ranking.show_rows(heading, rows)
         if rows:
             place = next((p for p, c in enumerate(self.listed) if c.question == in_use), 0)
             self.ranking.selectRow(place)
@@ -155,7 +176,8 @@ class Inspector(View):
         tree, node = self.shown.tree, self.shown.node
         attribute, self.question = tree.dataset.attributes[question.attribute], question
         if isinstance(question, Cuts) and not typed:
-            self.threshold.setText(as_typed(question.thresholds[0], attribute, self.document.work.schema))
+            self.threshold.setText(as_typed_list(question.thresholds, attribute, self.document.work.schema))
+        self._offer_missing(attribute, question)
         verb = "Split on" if self._is_id3s_choice(question) else "Force"
         in_use = bool(tree.is_split[node]) and question == tree.question(node)
         self.force_button.setText(literal(f"{'Already on' if in_use else verb} {shortened(attribute.name, 22)}"))
@@ -167,11 +189,28 @@ class Inspector(View):
         if self.shown and self.question:
             attribute = self.shown.tree.dataset.attributes[self.question.attribute]
             try:
-                threshold = read_typed(text, attribute, self.document.work.schema)
-                self._ask(Cuts(self.question.attribute, (threshold,), chosen=True), typed=True)
+                thresholds = read_typed_list(text, attribute, self.document.work.schema)
+                joins = self.question.missing_joins and min(self.question.missing_joins, len(thresholds))
+                self._ask(Cuts(self.question.attribute, thresholds, missing_joins=joins, chosen=True), typed=True)
             except InputError as error:
                 self.force_button.setEnabled(False)
                 say(self.problem, str(error) if text.strip("-. ") else "")
+
+    def _offer_missing(self, attribute: Attribute, question: Question) -> None:
+        """Missing categories are dragged like any other value; this is for numbers."""
+        self.missing.setVisible(isinstance(question, Cuts) and attribute.missing_count > 0)
+        if isinstance(question, Cuts):
+            sides = range(len(question.thresholds) + 1)
+            joins = [
+                (f"Missing joins {label_of(attribute, question.condition_of_values(attribute, side))}", side)
+                for side in sides
+            ]
+            self.missing.offer([("Missing on its own", None), *joins])
+            self.missing.show_value(question.missing_joins)
+
+    def _missing_chosen(self, side: int | None) -> None:
+        if self.question:
+            self._ask(replace(self.question, missing_joins=side, chosen=True))
 
     def _value_chosen(self, code: int) -> None:
         if self.question:

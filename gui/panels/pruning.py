@@ -1,23 +1,33 @@
 """Pruning, a cut at a time or all at once, with the figures behind each cut."""
 
+from functools import partial
+
 from engine.data.forms import Predicted
+from engine.errors import InputError
+from engine.explain.cuts import cut_working
 from engine.id3.naming import asked_at
-from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan, plan_pruning
-from engine.project import commands
+from engine.judge.figures import fit_name, fit_text
+from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan
 from engine.project.changes import Change
+from engine.project.pruning import plan_for, prune, validate_on, with_validation_rows
+from engine.project.work import Work
+from engine.reading.companion import read_companion
 from engine.wording import counted, listed
 from gui.state.document import Document
 from gui.state.view import View
-from gui.widgets.basics import Choice, button, column, form, label, row, say
+from gui.widgets.basics import Choice, button, column, form, label, row, say, scrolling
 from gui.widgets.dialogs import Dialogs
+from gui.widgets.formulas import Formulas
 from gui.widgets.grid import Grid
 
 _MOST_LISTED = 500
 _ABOUT = {
     Method.ERROR_BASED: "C4.5 expects more errors on new rows than on its own, the more so from few rows "
     f"(confidence {CONFIDENCE}). A split is cut if one leaf is expected to do as well, to within 0.1 errors.",
-    Method.REDUCED_ERROR: f"{VALIDATION_SHARE:.0%} of the training rows are kept out of growing. "
-    "A split is cut if one leaf makes no more errors on them. Test rows play no part.",
+    Method.REDUCED_ERROR: "A split is cut if one leaf makes no more errors on validation rows: those of your own file, "
+    f"or {VALIDATION_SHARE:.0%} of the training rows, kept out of growing. Test rows play no part.",
+    Method.COST_COMPLEXITY: "CART cuts the weakest link first: the split that saves the fewest errors for each leaf "
+    "that it adds. Cross-validation says where to stop.",
 }
 _ABOUT_QUANTITY = (
     "A tree fits noise as well as pattern, so each leaf is charged 2 ln n times the variance that the pruned tree "
@@ -30,66 +40,81 @@ class PruningPanel(View):
         super().__init__(document, document.changed)
         self.dialogs = dialogs
         self.plan: Plan | None = None
-        methods = [("Error-based", Method.ERROR_BASED), ("Reduced-error", Method.REDUCED_ERROR)]
+        methods = [
+            ("Error-based", Method.ERROR_BASED),
+            ("Reduced-error", Method.REDUCED_ERROR),
+            ("Cost-complexity", Method.COST_COMPLEXITY),
+        ]
         self.method = Choice("Method", lambda _: self.refresh(), methods)
         self.about, self.summary = label(role="muted"), label()
         self.hold_out = button(
-            "Hold out validation rows",
-            lambda: document.do(Change.HOLD_OUT, commands.with_validation_rows),
+            "Hold out rows",
+            lambda: document.do(Change.HOLD_OUT, with_validation_rows),
             primary=True,
         )
+        self.load = button("Validation file…", self._load)
         self.give_back = button(
-            "Grow on the validation rows again",
-            lambda: document.set("No rows are held out for pruning.", validation_share=0.0),
+            "Stop using these validation rows",
+            lambda: document.do(Change.HOLD_OUT, partial(validate_on, table=None)),
             flat=True,
         )
+        self.working = Formulas()
         self.next_cut, self.all_cuts = (
             button("Next cut", lambda: self._prune(1), primary=True),
             button("Prune all", self._prune),
         )
-        self.cuts = Grid("Cuts to come")
-        self.cuts.picked.connect(
-            lambda place, _: self.plan and document.select(self.plan.tree.key(self.plan.cuts[place]))
-        )
-        buttons = row(self.hold_out, self.next_cut, self.all_cuts, None)
-        self.setLayout(
-            column(
-                form(("Method", self.method)),
-                self.about,
-                self.summary,
-                buttons,
-                self.cuts,
-                row(self.give_back, None),
-                margin=12,
-            )
-        )
+        self.cuts = Grid("Cuts to come", most_rows=6)
+        self.cuts.picked.connect(lambda place, _: self._pick(place))
+        buttons = row(self.hold_out, self.load, self.next_cut, self.all_cuts, None)
+        parts = form(("Method", self.method)), self.about, self.summary, buttons, self.cuts, self.working
+        self.setLayout(column(scrolling(*parts, row(self.give_back, None))))
 
     def refresh(self) -> None:
         work, method = self.document.work, self.method.value
-        lacks_rows = method == Method.REDUCED_ERROR and not work.settings.validation_share
+        has_rows = bool(work.settings.validation_share) or work.validation_table is not None
+        lacks_rows = method == Method.REDUCED_ERROR and not has_rows
         is_quantity = work.schema.form == Predicted.AS_QUANTITY
         self.about.setText(_ABOUT_QUANTITY if is_quantity and method == Method.ERROR_BASED else _ABOUT[method])
         self.hold_out.setVisible(lacks_rows)
-        self.give_back.setVisible(bool(work.settings.validation_share))
+        self.load.setVisible(lacks_rows)
+        self.give_back.setVisible(has_rows)
+        self.all_cuts.setText("Prune to best size" if method == Method.COST_COMPLEXITY else "Prune all")
         for each in (self.next_cut, self.all_cuts):
             each.setVisible(not lacks_rows)
         ready = work.tree is not None and not lacks_rows
-        self.document.look_up(
-            "pruning", lambda: plan_pruning(work.grown, method, work.table) if ready else None, self._show
-        )
 
-    def _show(self, plan: Plan | None) -> None:
+        def plan() -> tuple[Plan | None, str]:
+            try:
+                return plan_for(work, method) if ready else None, _on_validation_rows(work) if ready else ""
+            except InputError as problem:
+                return None, str(problem)
+
+        self.document.look_up("pruning", plan, lambda found: self._show(*found))
+
+    def _load(self) -> None:
+        if path := self.dialogs.file_to_open("Open a validation file"):
+            self.document.do(Change.VALIDATION_FILE, lambda work: validate_on(work, read_companion(path, work.schema)))
+
+    def _pick(self, place: int) -> None:
+        if plan := self.plan:
+            self.document.select(plan.tree.key(plan.cuts[place]))
+            self.working.show_lines(cut_working(plan, int(plan.cuts[place])))
+
+    def _show(self, plan: Plan | None, more: str) -> None:
         self.plan, rows, text = plan, [], ""
         if plan:
             for node in plan.cuts[:_MOST_LISTED].tolist():
                 errors = plan.leaf_errors[node], plan.subtree_errors[node]
                 rows.append([f"#{node} {asked_at(plan.tree, node)}", *map(plan.errors_text, errors)])
-            text = (
-                f"{counted(len(plan.cuts), 'cut')} to make, from the bottom up." if rows else "There is nothing to cut."
-            )
-            text += " Only forced splits would go." * bool(len(plan.spared) and not rows)
-            text += " The tree is not finished yet." * bool(len(plan.tree.open_nodes))
-        say(self.summary, text)
+            order = "down to the root, weakest first" if plan.links else "to make, from the bottom up"
+            text = f"{counted(len(plan.cuts), 'cut')} {order}." if rows else "There is nothing to cut."
+            if len(plan.spared) and not rows:
+                text += " Only forced splits would go."
+            if len(plan.tree.open_nodes):
+                text += " The tree is not finished yet."
+        say(self.summary, f"{text} {more}".strip())
+        self.working.show_lines(cut_working(plan, int(plan.cuts[0])) if plan and rows else [])
+        self.cuts.setVisible(bool(rows))
         self.cuts.show_rows(["Cut", "errors as leaf", "as split"], rows)
         for each in (self.next_cut, self.all_cuts):
             each.setEnabled(bool(plan and (rows or len(plan.spared))))
@@ -106,4 +131,12 @@ class PruningPanel(View):
             if answer is None:
                 return
             spare = answer == "Keep my splits"
-        self.document.do(Change.PRUNE, lambda work: commands.prune(work, plan.method, count, spare_forced=spare))
+        self.document.do(Change.PRUNE, lambda work: prune(work, plan.method, count, spare_forced=spare))
+
+
+def _on_validation_rows(work: Work) -> str:
+    if (trial := work.validation_trial) is None:
+        return ""
+    target = work.grown.target
+    rows = counted(len(trial.ends), "validation row")
+    return f"On the {rows}, its {fit_name(target)} is {fit_text(target, trial.answers.fit)}."

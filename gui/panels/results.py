@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from engine.data.target import Quantity
 from engine.explain.terms import plain_weight
-from engine.id3.describing import size_text
 from engine.judge.evaluate import Trial, training_fit, training_fit_by_level
 from engine.judge.figures import ClassFigures, QuantityFigures, fit_name, fit_text, r2_text
 from engine.project.results import joint_results
@@ -16,7 +15,7 @@ from engine.project.work import Work
 from engine.wording import counted, figure, percent, weight_text
 from gui.state.document import Document, RowSet
 from gui.widgets.accuracy_plot import AccuracyPlot
-from gui.widgets.basics import column, holding, label
+from gui.widgets.basics import column, holding, label, say
 from gui.widgets.grid import Grid
 from gui.widgets.scatter import PredictedAgainstActual
 
@@ -54,12 +53,16 @@ class Results(QWidget):
         self.classes = holding(column(self.class_heading, self.confusion, hint, self.by_class))
         self.by_target, self.scatter_heading = Grid("Every target", most_rows=12), label(role="heading")
         self.values = holding(column(self.scatter_heading, self.scatter))
-        self.setLayout(column(self.figures, self.by_target, self.plot, self.classes, self.values))
+        self.weighting = label(role="muted")
+        self.setLayout(column(self.figures, self.weighting, self.by_target, self.plot, self.classes, self.values))
 
     def show_results(self, found: Measured) -> None:
         tree, trial = found.work.grown, found.work.trial
         self.trial, is_quantity = trial, isinstance(tree.target, Quantity)
         self.figures.show_rows(found.figures[0], found.figures[1:])
+        weights = [f"test {weight_text(trial.reached[0])}"] if trial else []
+        weights.append(f"training {weight_text(tree.weights[0])}")
+        say(self.weighting, f"The figures are weighted: {', '.join(weights)}." if tree.target.weights else "")
         self.by_target.setVisible(bool(found.by_target))
         if found.by_target:
             self.by_target.show_rows(found.by_target[0], found.by_target[1:])
@@ -96,7 +99,7 @@ class Results(QWidget):
 def _class_figures(work: Work) -> list[list[str]]:
     tree, trial = work.grown, work.trial
     baseline = float(tree.statistics[0].max() / tree.weights[0])
-    rows = [[f"Training ({size_text(tree, 0)})", percent(training_fit(tree)), percent(baseline)]]
+    rows = [[f"Training ({counted(int(tree.sizes[0]), 'row')})", percent(training_fit(tree)), percent(baseline)]]
     if trial and isinstance(trial.figures, ClassFigures):
         rows.insert(0, [f"Test ({_size(trial)})", percent(trial.figures.accuracy), percent(trial.figures.baseline)])
     return [["", "accuracy", "majority guess"], *rows]
@@ -119,8 +122,7 @@ def _quantity_figures(work: Work) -> list[list[str]]:
 
 
 def _size(trial: Trial) -> str:
-    rows = counted(len(trial.ends), "row")
-    return rows if trial.examples.weights is None else f"{rows}, weight {weight_text(trial.reached[0])}"
+    return counted(len(trial.ends), "row")
 
 
 def _by_target(work: Work) -> list[list[str]]:
@@ -128,7 +130,8 @@ def _by_target(work: Work) -> list[list[str]]:
     for each in work.each_target:
         if tree := each.tree:
             test = fit_text(tree.target, each.trial.answers.fit) if each.trial else "–"
-            rows.append([tree.target.name, f"{tree.leaf_count:,}", fit_text(tree.target, training_fit(tree)), test])
+            name = tree.target.name + (" (R²)" if isinstance(tree.target, Quantity) else "")
+            rows.append([name, f"{tree.leaf_count:,}", fit_text(tree.target, training_fit(tree)), test])
     if joint:
         pair = joint.get("training"), joint.get("test")
         rows.append(["Exact match", "", *(percent(each.exact_match) if each else "–" for each in pair)])

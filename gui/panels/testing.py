@@ -6,8 +6,7 @@ from PySide6.QtCore import QTimer
 
 from engine.judge.evaluate import gain_shares
 from engine.judge.figures import ClassFigures, joint_figures, r2_text
-from engine.judge.folds import CrossValidation, cross_validate
-from engine.judge.prune import Method
+from engine.judge.folds import CrossValidation
 from engine.progress import part
 from engine.project import commands
 from engine.project.changes import Change
@@ -37,12 +36,9 @@ class TestingPanel(View):
         self.folds = Count("Folds", 2, 1000, lambda _: None)
         self.folds.setSuffix(" folds")
         self.folds.show_value(10)
-        methods = [("unpruned", None), *((f"{method} pruning", method) for method in Method)]
-        self.pruning = Choice("Pruning in each fold", lambda _: None, methods)
         self.run, self.estimate = button("Run", self._cross_validate), label()
         self.shares = Grid("Share of the total gain", most_rows=12)
-        folding = row(self.folds, self.pruning, self.run)
-        folding.setStretch(1, 1)
+        folding = row(self.folds, self.run, None)
         self.problem = label(role="wrong")
         parts = (
             self.sources,
@@ -89,13 +85,13 @@ class TestingPanel(View):
         self.document.do(Change.HOLD_OUT, lambda work: commands.test_on(work, None, share, seed))
 
     def _cross_validate(self) -> None:
-        document, folds, method = self.document, self.folds.value(), self.pruning.value
+        document, folds = self.document, self.folds.value()
 
         def work_out() -> str:
             work, results = document.work, {}
             for index, each in enumerate(work.each_target):
                 with part(index / (len(work.others) + 1), (index + 1) / (len(work.others) + 1)):
-                    results[each.schema.target_name] = cross_validate(each.schema, each.grown, folds, method)
+                    results[each.schema.target_name] = each.cross_validated(folds)
             joint = joint_figures([result.answers for result in results.values()])
             return _verdict(results[work.schema.target_name]) + (f" All labels together: {joint}." if joint else "")
 
@@ -119,4 +115,4 @@ def _verdict(result: CrossValidation) -> str:
             f"MAE {amount(figures.mae)}, R² {r2_text(figures.r2)}. The mean gets RMSE {amount(figures.baseline_rmse)}."
         )
     spread = f"folds from {show(min(result.by_fold))} to {show(max(result.by_fold))}"
-    return f"{score} over {len(result.by_fold)} folds ({spread}), for a whole tree with these settings. {guess}"
+    return f"{score} over {len(result.by_fold)} folds ({spread}), for {result.procedure}. {guess}"

@@ -32,7 +32,7 @@ def captions(
     attributes, measure, is_quantity = tree.dataset.attributes, tree.measure, isinstance(tree.target, Quantity)
     show, score_name = (brief_amount, "fall") if is_quantity else (measure.show, measure.score_name)
     waiting = practice.undecided(tree) if practice else tree.open_nodes
-    next_node = int(waiting[0]) if len(waiting) else None
+    next_node = next(iter(waiting if practice else tree.next_to_split), None)
     below = tree.total_below(np.ones(len(tree), np.intp)) - 1 if folded else None
     arrays = tree.statuses, tree.is_forced, tree.branch, tree.parent, tree.impurity, tree.score
     facts = zip(*(array[real].tolist() for array in arrays), np.isin(real, waiting).tolist(), strict=True)

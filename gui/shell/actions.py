@@ -184,10 +184,22 @@ def _grow(window: Shell) -> list[Entry]:
 
         return Action(change.name.lower(), f"&{change.title}", run, keys, enabled, tip=tip)
 
+    def best_size() -> None:
+        window.player.stop()
+        window.workspace.find_best_size()
+
     return [
         move(Change.STEP, commands.step, ["S", "PgDown"], ahead, "Make one split"),
         move(Change.LEVEL, commands.level, ["L"], ahead, "Split every node of the next level"),
         move(Change.FINISH, commands.finish, ["F"], ahead, "Grow the whole tree"),
+        Action(
+            "best-size",
+            "Best si&ze",
+            best_size,
+            ["Shift+B"],
+            free,
+            tip="The smallest tree that does as well as any on new rows",
+        ),
         move(Change.BACK, commands.back, ["B", "PgUp"], behind, "Take back the last split"),
         move(Change.RESET, commands.reset, ["R"], behind, "Go back to the root"),
         Action("play", "&Play", window.player.toggle, ["P"], ahead, tip="Step by itself; the arrow sets the speed"),

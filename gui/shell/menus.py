@@ -68,6 +68,8 @@ class Menus:
             ("redo", "&Redo", document.history.future),
         ):
             self.actions[name].setText(f"{title} {steps[-1].change.title.lower()}" if steps else title)
+        # Its arrow offers Best size, which is wanted most when there is nothing left to finish.
+        self.button("finish").setEnabled(self.actions["best-size"].isEnabled())
         self._follow_work()
 
     def _follow_work(self) -> None:
@@ -185,6 +187,10 @@ class Menus:
                 bar.addSeparator()
         self.button("step").setObjectName("primary")
         self.button("samples").setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        finishing = QMenu(bar)
+        finishing.addAction(self.actions["best-size"])
+        self.button("finish").setMenu(finishing)
+        self.button("finish").setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self.button("play").setMenu(self.submenus[Submenu.SPEED])
         self.button("play").setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
 

@@ -55,8 +55,9 @@ class StatusBar(QFrame):
     def _show_facts(self) -> None:
         work = self.document.work
         facts = [counted(len(work.table), "row")]
-        if unlabelled := work.schema.fields[work.schema.target].attribute.missing_count:
-            facts.append(f"{unlabelled:,} left out")
+        parts = work.schema.parts
+        if left_out := len(work.table) - len(parts.training) - len(parts.test) - len(parts.validation):
+            facts.append(f"{left_out:,} left out")
         if work.tree and (held := len(work.tree.dataset.test_rows) + len(work.tree.dataset.validation_rows)):
             facts.append(f"{held:,} held out")
         if work.tree and work.tree.target.weights:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QToolBar
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.forms import USUAL_BANDS, Form, Predicted
-from engine.project import commands
 from engine.project.changes import Change
+from engine.project.roles import set_form, set_target
 from engine.wording import shortened
 from gui.state.document import Document
 from gui.widgets.basics import Choice, label, tip
@@ -30,6 +30,8 @@ class TargetControls:
         self.box.setMinimumContentsLength(11)
         self.box.activated.connect(lambda: done())
         self.forms: dict[str, QAction] = {}
+        self._last_bands: dict[str, Binning] = {}
+        document.replaced.connect(self._last_bands.clear)
         for title, (form, about) in _FORMS.items():
             action = self.forms[title] = QAction(title, self.box, checkable=True, toolTip=about)
             action.triggered.connect(lambda _=False, form=form: self._set_form(form))
@@ -67,7 +69,11 @@ class TargetControls:
         if self._is_in_use(form):
             self.refresh()
         else:
-            self.document.do(Change.TARGET, partial(commands.set_form, form=form))
+            schema = self.document.work.schema
+            if isinstance(schema.form, Binning):
+                self._last_bands[schema.target_name] = schema.form
+            form = self._last_bands.get(schema.target_name, form) if isinstance(form, Binning) else form
+            self.document.do(Change.TARGET, partial(set_form, form=form))
 
     def _choose(self, name: str | None) -> None:
         if name is None:
@@ -76,4 +82,4 @@ class TargetControls:
         elif self.document.work.others:
             self.document.show_target(name)
         else:
-            self.document.do(Change.TARGET, partial(commands.set_target, name=name))
+            self.document.do(Change.TARGET, partial(set_target, name=name))

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow
 from engine.command.menu_entry import add_to_menu
 from engine.drawing.options import Picture, Style
 from engine.errors import InputError
-from engine.project import commands
 from engine.project.changes import Change
+from engine.project.roles import set_targets
 from engine.resources import SAMPLES
 from engine.version import VERSION
 from gui.filing.export_dialog import ExportDialog
@@ -94,7 +94,7 @@ class Window(QMainWindow):
         schema = self.document.work.schema
         text = "Tick each column to predict. Each gets a tree of its own, and no tree asks about another target."
         if names := self.dialogs.choose_several("Targets", text, schema.table.names, schema.target_names):
-            self.document.do(Change.TARGET, partial(commands.set_targets, names=names))
+            self.document.do(Change.TARGET, partial(set_targets, names=names))
 
     def find_node(self) -> None:
         self.workspace.show_page(TREE)

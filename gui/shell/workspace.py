@@ -6,8 +6,10 @@ from typing import Any
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QToolButton, QWidget
 
+from engine.project.changes import Change
+from engine.project.pruning import best_size
 from gui.canvas.bands import BandsBar
-from gui.canvas.bars import Breadcrumb, Notice, SearchBar
+from gui.canvas.bars import Breadcrumb, Notice, OverfitNotice, SearchBar
 from gui.canvas.canvas import Canvas
 from gui.canvas.stage import Stage
 from gui.pages.columns import ColumnsPage
@@ -19,6 +21,7 @@ from gui.panels.practising import PractisingPanel
 from gui.panels.predicting import PredictingPanel
 from gui.panels.pruning import PruningPanel
 from gui.panels.rows import RowsPanel
+from gui.panels.sizing import SizePanel
 from gui.panels.testing import TestingPanel
 from gui.state.document import Document
 from gui.widgets.appearance import current
@@ -28,6 +31,7 @@ from gui.widgets.icons import icon
 
 TREE, DATA, COLUMNS, COMPARE = "Tree", "Data", "Columns", "Compare"
 NODE, SETTINGS, TEST, PRUNE, PREDICT, PRACTICE = "Node", "Settings", "Test", "Prune", "Predict", "Practice"
+SIZE = "Size"
 _SIDE_WIDTH = 392
 
 
@@ -39,7 +43,7 @@ class Workspace(QSplitter):
         self.document, self.page = document, TREE
         # Each is made when it is first asked for.
         self._makers: dict[str, Callable[[], QWidget]] = {
-            DATA: lambda: DataPage(document),
+            DATA: lambda: DataPage(document, dialogs),
             COLUMNS: lambda: ColumnsPage(document, dialogs),
             COMPARE: lambda: ComparePage(document, dialogs),
             NODE: lambda: Inspector(document),
@@ -47,6 +51,7 @@ class Workspace(QSplitter):
             TEST: lambda: TestingPanel(document, dialogs),
             PRUNE: lambda: PruningPanel(document, dialogs),
             PREDICT: lambda: PredictingPanel(document, dialogs),
+            SIZE: lambda: SizePanel(document),
             PRACTICE: lambda: PractisingPanel(document),
         }
         self.views: dict[str, Any] = {}
@@ -62,8 +67,8 @@ class Workspace(QSplitter):
         self.side.setFocusProxy(None)  # type: ignore[arg-type]
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self.bands = BandsBar(document)
-        stage = column(self.notice, self.bands, self.breadcrumb, self.search, self.canvas, spacing=0)
+        self.bands, self.overfit = BandsBar(document), OverfitNotice(document, self.find_best_size)
+        stage = column(self.notice, self.overfit, self.bands, self.breadcrumb, self.search, self.canvas, spacing=0)
         stage.setStretchFactor(self.canvas, 1)
         self.middle.addWidget(holding(stage))
         self.middle.addWidget(self.rows)
@@ -137,6 +142,11 @@ class Workspace(QSplitter):
         data, work = self.view(DATA), self.document.work
         asks = any(field.doubt for field in work.schema.fields)
         data.setCurrentWidget(data.reading if asks or (work.notes and not work.schema.set_aside) else data.fields)
+
+    def find_best_size(self) -> None:
+        self.document.do(Change.BEST_SIZE, best_size)
+        self.show_panel(SIZE)
+        self.canvas.fitted = True
 
     def start_typing(self) -> None:
         self.show_page(DATA)

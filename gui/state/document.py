@@ -18,6 +18,7 @@ from engine.explain.working import Working
 from engine.id3.candidates import Candidate, candidates_at
 from engine.id3.partition import rows_at
 from engine.id3.tree import ROOT_KEY, Tree
+from engine.project import commands
 from engine.project.changes import Change
 from engine.project.history import History
 from engine.project.work import Work, revise
@@ -77,6 +78,7 @@ class Document(QObject):
         self._jobs.failed.connect(self._fail)
         self.busy_changed = self._jobs.changed
         self._last_failure = ""
+        self._slid_to: History | None = None
         self.practice: Practice | None = None
         self.style = Style()
         self.preview: Working | None = None
@@ -173,6 +175,20 @@ class Document(QObject):
         """Make an undoable change. The command gets the work as it is when its turn comes."""
         self.run(Purpose.CHANGE, change.title, lambda: self.history.then(command(self.work), change), self._adopt)
 
+    def slide(self, change: Change, command: Callable[[Work], Work], *, continuing: bool) -> None:
+        """A change that follows the pointer: a newer one replaces any that waits, and a drag is undone as one."""
+
+        def changed() -> History:
+            record = self.history.amended if continuing and self._slid_to is self.history else self.history.then
+            return record(command(self.work), change)
+
+        def arrive(history: History) -> None:
+            self._slid_to = history
+            self._adopt(history)
+
+        self._slid_to = self._slid_to if continuing else None
+        self.run(Purpose.CHANGE, change.title, changed, arrive, "slide")
+
     def edit(self, change: Change, seen: Table, edited: Table, command: Callable[[Work], Work]) -> None:
         """Turn the table that the user has `seen` into `edited`, by `command`. It never touches another version."""
 
@@ -217,6 +233,8 @@ class Document(QObject):
             self.folding, self.practice = Folding(), Practice() if self.practice else None
             self._show(history)
             self.told.emit(f"The tree for {quoted(name)}. {standing(self.tree) if self.tree else ''}")
+            if self.practice and self.tree and len(self.tree) > 1:
+                self.do(Change.RESET, commands.reset)
 
         self.run(Purpose.CHANGE, "Switch target", lambda: self.history.showing(name), arrive)
 
@@ -266,6 +284,10 @@ class Document(QObject):
     def look_up(self, topic: str, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
         """Work something out for a view. A newer request on the same topic replaces this one."""
         self.run(Purpose.LOOK_UP, "", work, done, topic)
+
+    def appraise(self, topic: str, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        """As `look_up`, for what is slow."""
+        self.run(Purpose.APPRAISE, "", work, done, topic)
 
     def close(self) -> None:
         self._jobs.close()
@@ -318,7 +340,7 @@ class Document(QObject):
         if tree and self.selected != ROOT_KEY:
             self.folding = self.folding.revealing(tree, self.node)
         self.folding = self.folding.unfolding(self.selected)
-        self._jobs.cancel(lambda job: job.purpose == Purpose.LOOK_UP)
+        self._jobs.cancel(lambda job: job.purpose in (Purpose.LOOK_UP, Purpose.APPRAISE))
         self._follow_table()
         self._inspect()
         self.changed.emit()

@@ -23,11 +23,13 @@ class Purpose(Enum):
     # Each of these has a thread of its own, so that none waits behind a long job.
     DRAW = auto()
     LOOK_UP = auto()
+    # A look-up that grows trees of its own, and so is slow.
+    APPRAISE = auto()
     BACK_UP = auto()
 
     @property
     def is_awaited(self) -> bool:
-        return self not in (Purpose.DRAW, Purpose.LOOK_UP, Purpose.BACK_UP)
+        return self not in (Purpose.DRAW, Purpose.LOOK_UP, Purpose.APPRAISE, Purpose.BACK_UP)
 
 
 @dataclass(eq=False)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QDir, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gui.widgets.checklist import Checklist
+from gui.widgets.ordering import Ordering
 
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.arff *.tab *.parquet *.json *.jsonl *.html"
 
@@ -50,6 +51,13 @@ class Dialogs:
         """None is Cancel."""
         dialog = Checklist(self.parent, title, text, options, chosen)
         answer = dialog.chosen if dialog.exec() else None
+        dialog.deleteLater()
+        return answer
+
+    def put_in_order(self, title: str, names: Sequence[str]) -> list[str] | None:
+        """None is Cancel, and an empty list says that they have no order."""
+        dialog = Ordering(self.parent, title, names)
+        answer = dialog.order if dialog.exec() else None
         dialog.deleteLater()
         return answer
 

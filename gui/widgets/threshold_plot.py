@@ -1,5 +1,7 @@
 """A histogram of the target above gain against threshold, with a handle to drag."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
@@ -12,7 +14,7 @@ from gui.picture.fonts import STRONG
 from gui.picture.theme import Shade, Theme
 from gui.widgets.chart import Chart, write
 
-_LEFT, _RIGHT = 38, 8
+_LEFT, _RIGHT = 42, 8
 _BARS_TOP, _BARS_BOTTOM, _CURVE_TOP, _CURVE_BOTTOM = 22, 88, 102, 176
 
 
@@ -28,7 +30,9 @@ class ThresholdPlot(Chart):
         self.gap = 0
         self._typed: float | None = None
 
-    def show_curve(self, curve: Curve | None, attribute: Attribute, threshold: float) -> None:
+    def show_curve(self, curve: Curve | None, attribute: Attribute, thresholds: Sequence[float]) -> None:
+        """The handle is at the first threshold, and any others are marked."""
+        threshold, *self._others = thresholds
         self.curve, self._attribute, self._typed = curve, attribute, threshold
         self.gap = curve.gap_at(threshold) if curve else 0
         self.update()
@@ -51,6 +55,7 @@ class ThresholdPlot(Chart):
         if curve.means is not None:
             _draw_means(painter, theme, curve.means, np.flatnonzero(curve.histogram[:, 0]), width)
 
+        bars = "weight" if curve.is_weighted else "rows"
         highest = float(curve.scores.max()) or 1.0
         # Several gaps share a pixel in a large node: draw the best of them.
         xs = self.x_of(curve.values)
@@ -63,13 +68,13 @@ class ThresholdPlot(Chart):
             painter.fillRect(QRectF(_LEFT, y, right - _LEFT, 1), theme.edge)
         axis = [
             (_BARS_TOP + 8, f"{tallest:,.0f}"),
-            (_BARS_BOTTOM - 22, "rows"),
+            (_BARS_BOTTOM - 22, bars),
             (_CURVE_TOP + 5, figure(highest)),
             (_CURVE_BOTTOM - 30, "gain"),
         ]
         if curve.means is not None:
             # A quantity's figures are too long for the margin; the handle gives its own.
-            axis = [(_BARS_BOTTOM - 38, "mean"), (_BARS_BOTTOM - 4, "rows"), (_CURVE_BOTTOM - 30, "fall")]
+            axis = [(_BARS_BOTTOM - 38, "mean"), (_BARS_BOTTOM - 4, bars), (_CURVE_BOTTOM - 30, "fall")]
         for y, text in (*axis, (_CURVE_BOTTOM, "0")):
             write(painter, theme, _LEFT - 5, y, text, align=1)
         write(painter, theme, _LEFT, 191, show(curve.values[0]), most=140)
@@ -77,11 +82,14 @@ class ThresholdPlot(Chart):
 
         threshold = curve.threshold(self.gap) if self._typed is None else self._typed
         x, score = float(self.x_of(np.array(threshold)).clip(_LEFT, right)), curve.scores[self.gap]
+        for other in self.x_of(np.array(self._others)).clip(_LEFT, right).tolist():
+            painter.fillRect(QRectF(other - 0.5, 18, 1, _CURVE_BOTTOM - 18), theme.accent)
         painter.fillRect(QRectF(x - 0.8, 18, 1.6, _CURVE_BOTTOM - 18), theme.accent)
         painter.setPen(QPen(theme.text if self.hasFocus() else theme.card, 1.5))
         painter.setBrush(theme.accent)
         painter.drawEllipse(QPointF(x, _CURVE_BOTTOM - score / highest * (_CURVE_BOTTOM - _CURVE_TOP)), 6, 6)
-        text = f"≤ {self._attribute.show(threshold)}: {curve.measure.score_name} {curve.measure.show(score)}"
+        alone = " alone" if self._others else ""
+        text = f"≤ {self._attribute.show(threshold)}{alone}: {curve.measure.score_name} {curve.measure.show(score)}"
         write(painter, theme, x, 12, text, align=x / self.span, face=STRONG, ink="accent")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -106,7 +114,7 @@ class ThresholdPlot(Chart):
             super().keyPressEvent(event)
 
     def _move_to(self, gap: int) -> None:
-        self.gap, self._typed = gap, None
+        self.gap, self._typed, self._others = gap, None, []
         self.update()
 
 

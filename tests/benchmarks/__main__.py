@@ -4,7 +4,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("growth", "pipeline", "start", "window", "features")
+PARTS = ("growth", "sizing", "pipeline", "start", "window", "features")
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description="Time TreeStep beside its peers.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")

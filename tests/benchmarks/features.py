@@ -9,11 +9,12 @@ from engine.data.settings import Settings
 from engine.drawing.options import Picture
 from engine.explain.columns import DEFAULT_BINNING, overview
 from engine.export import formats
-from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_table
 from engine.judge.prune import Method
+from engine.judge.stability import stability_at
 from engine.project import commands
 from engine.project.history import History
+from engine.project.pruning import best_size, prune
 from engine.project.work import begin
 from engine.reading.files import read_table
 from engine.storage.file import open_project
@@ -49,9 +50,11 @@ def tasks(folder, rows):
     many = read_table(csv_file(folder, "many", frame(10 * rows, 14, categorical=6, classes=4, missing=0.03, seed=rows)))
     yield "Grow", partial(commands.finish, start)
     yield "Heat map of 100 columns", partial(overview, wide, DEFAULT_BINNING)
-    yield "Cross-validate, 10 folds, pruned", partial(cross_validate, work.schema, work.tree, 10, Method.ERROR_BASED)
+    yield "Cross-validate, 10 folds, pruned", partial(prune(work, Method.ERROR_BASED).cross_validated, 10)
+    yield "Best size", partial(best_size, work)
+    yield "Resample the root", partial(stability_at, work.tree, work.tree.dataset.rows, 1)
     for method in Method:
-        yield f"Prune, {method}", partial(commands.prune, work, method)
+        yield f"Prune, {method}", partial(prune, work, method)
     yield "Predict ten times the rows", partial(predict_table, [work.tree], work.settings.conventions, many)
     yield (
         "The same from file to CSV",

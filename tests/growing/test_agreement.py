@@ -19,7 +19,6 @@ from engine.explain.curve import threshold_curve
 from engine.export.as_json import as_json
 from engine.id3.naming import asked_at, rule
 from engine.id3.questions import Cuts
-from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_form, predict_table
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
 from engine.project import commands
@@ -181,7 +180,7 @@ def test_c45_prefers_a_leaf_that_is_worse_by_less_than_a_tenth():
         work = finished(
             [["a", "class"], *(row for row, count in zip(cells, counts, strict=True) for _ in range(count))]
         )
-        plan = plan_pruning(work.tree, Method.ERROR_BASED, work.table)
+        plan = plan_pruning(work.tree, Method.ERROR_BASED)
         if 0.01 < (worse := plan.leaf_errors[0] - plan.subtree_errors[0]) < 0.1 and len(work.tree) > 1:
             break
     assert (0.01 < worse < 0.1, plan.cuts.tolist()) == (True, [0])
@@ -191,7 +190,7 @@ def test_reduced_error_pruning_counts_rows_that_find_no_branch():
     work = finished([["a", "class"], *[["x", "Y"]] * 3, *[["y", "N"]] * 2, ["new", "N"]])
     dataset = replace(work.tree.dataset.trained_on(np.arange(5)), validation_rows=np.array([5]))
     tree = commands.plain_id3(replace(work, tree=replace(work.tree, dataset=dataset)), None).tree
-    plan = plan_pruning(tree, Method.REDUCED_ERROR, work.table)
+    plan = plan_pruning(tree, Method.REDUCED_ERROR, work.validation_for(tree.dataset))
     assert (plan.leaf_errors[0], plan.subtree_errors[0], plan.cuts.tolist()) == (1, 1, [0])
 
 
@@ -209,7 +208,7 @@ def test_every_fold_keeps_a_dragged_threshold():
     for training, test in fold_rows(work, 5):
         answers = [np.bincount(classes[training][sides[training] == side]).argmax() for side in sides[test]]
         expected.append(np.mean(answers == classes[test]))
-    assert cross_validate(work.schema, work.tree, 5, None).by_fold == pytest.approx(expected)
+    assert commands.finish(work).cross_validated(5).by_fold == pytest.approx(expected)
 
 
 def test_every_fold_cuts_its_own_bins():
@@ -217,7 +216,7 @@ def test_every_fold_cuts_its_own_bins():
     rows = [["x", "class"], *([2 + n % 10, "ab"[n % 10 > 4]] for n in range(40)), [1000, "b"]]
     work = work_on(rows, Settings(binning=Binning(2)))
     perfect = [40 in test for _, test in fold_rows(work, 4)]
-    assert [accuracy == 1 for accuracy in cross_validate(work.schema, work.tree, 4, None).by_fold] == perfect
+    assert [accuracy == 1 for accuracy in commands.finish(work).cross_validated(4).by_fold] == perfect
 
 
 @pytest.mark.parametrize(("known", "unseen"), [(["1.5", "2"], False), (["1.5", "2.5", "2.50"], True)])

@@ -49,7 +49,8 @@ def test_wekas_trees_node_for_node_with_their_gains_and_ratios(name, exported):
     expected = json.loads(path.with_suffix(".gains.json").read_text())
     for key, criterion in (("info_gain", GAIN), ("gain_ratio", GAIN_RATIO)):
         ours = {
-            tree.dataset.attributes[c.question.attribute].name: c.score for c in candidates_at(tree, 0, None, criterion)
+            tree.dataset.attributes[c.question.attribute].name: c.score
+            for c in candidates_at(tree, 0, measure=criterion)
         }
         for entry in expected[key]:
             assert ours.get(entry["attribute"], 0) == pytest.approx(entry["value"], abs=1e-9)

@@ -17,10 +17,10 @@ from engine.id3 import moves
 from engine.id3.candidates import best_question
 from engine.judge.compare import differing
 from engine.judge.evaluate import gain_shares, training_fit, training_fit_by_level, try_on
-from engine.judge.folds import cross_validate
 from engine.judge.predict import predict_form
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
 from engine.project import commands
+from engine.project.pruning import prune, with_validation_rows
 from engine.project.work import begin
 from engine.reading.files import read_table
 from tests.helpers import bytes_of, finished, random_rows, shared, table_of, work_on, write_csv
@@ -36,7 +36,8 @@ def test_pruned_accuracy_is_in_the_range_of_wekas_j48(exported):
 def test_shuffled_labels_score_at_chance(method):
     random = Random(3)
     work = work_on([[*"abc", "class"], *([*(random.random() for _ in "abc"), random.choice("YN")] for _ in range(600))])
-    assert cross_validate(work.schema, work.tree, 5, method).figures.accuracy == pytest.approx(0.5, abs=0.06)
+    work = commands.finish(with_validation_rows(work))
+    assert (prune(work, method) if method else work).cross_validated(5).figures.accuracy == pytest.approx(0.5, abs=0.06)
 
 
 def test_c45s_error_estimates():
@@ -44,22 +45,22 @@ def test_c45s_error_estimates():
     assert (pessimistic_errors(np.array([6, 9, 1]), np.zeros(3)) / [6, 9, 1]).round(3).tolist() == [0.206, 0.143, 0.75]
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", [Method.ERROR_BASED, Method.REDUCED_ERROR])
 def test_stepping_the_cuts_gives_the_tree_of_pruning_at_once(method):
     work = stepped = finished("penguins", Settings(target="Sex", validation_share=0.25))
-    while (after := commands.prune(stepped, method, 1)) is not stepped:
+    while (after := prune(stepped, method, 1)) is not stepped:
         assert after.said.startswith("Pruned node")
         stepped = after
     assert len(stepped.tree) < len(work.tree)
-    assert bytes_of(stepped.tree) == bytes_of(commands.prune(work, method).tree)
+    assert bytes_of(stepped.tree) == bytes_of(prune(work, method).tree)
 
 
 def test_a_forced_split_is_pruned_only_when_asked():
     work = work_on([["a", "class"], *[["x", "Y"]] * 8, *[["y", "Y"]] * 8, ["y", "N"]])
     tree = moves.force(work.tree, 0, best_question(work.tree, 0, 0))
-    plan = plan_pruning(tree, Method.ERROR_BASED, work.table)
+    plan = plan_pruning(tree, Method.ERROR_BASED)
     assert (len(plan.apply()), plan.spared.tolist()) == (3, [0])
-    assert len(plan_pruning(tree, Method.ERROR_BASED, work.table, spare_forced=False).apply()) == 1
+    assert len(plan_pruning(tree, Method.ERROR_BASED, spare_forced=False).apply()) == 1
 
 
 @pytest.mark.parametrize("binning", [None, Binning(4)])
@@ -67,12 +68,12 @@ def test_test_rows_never_influence_the_tree(binning):
     random = Random(5)
     rows = [["a", "b", "class"], *([random.random(), random.random(), random.choice("YNN")] for _ in range(200))]
     settings = Settings(test_share=0.3, validation_share=0.25, binning=binning)
-    before = commands.prune(finished(rows, settings), Method.REDUCED_ERROR)
+    before = prune(finished(rows, settings), Method.REDUCED_ERROR)
     test_rows = before.tree.dataset.test_rows
     assert abs(sum(rows[row + 1][2] == "Y" for row in test_rows) - 0.3 * sum(row[2] == "Y" for row in rows)) <= 1
     for row in test_rows:
         rows[row + 1][:2] = 100 * random.random(), -random.random()
-    after = commands.prune(finished(rows, settings), Method.REDUCED_ERROR)
+    after = prune(finished(rows, settings), Method.REDUCED_ERROR)
     assert as_json(before).partition('"nodes"')[2] == as_json(after).partition('"nodes"')[2]
 
 

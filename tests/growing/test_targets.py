@@ -25,6 +25,8 @@ from engine.judge.prune import Method
 from engine.project import commands
 from engine.project.changes import Change
 from engine.project.history import History
+from engine.project.pruning import prune
+from engine.project.roles import set_targets
 from engine.project.work import begin, revise
 from engine.reading.files import read_table
 from engine.resources import RESOURCES, SAMPLES
@@ -196,7 +198,7 @@ def test_counts_are_pruned_and_profiled_as_the_repeated_rows():
     table = SAMPLES["titanic"].table()
     counted_rows = [[*table.names, "n"], *([*row, n] for row, n in Counter(map(tuple, cells_of(table))).items())]
     pair = finished("titanic"), finished(counted_rows, Settings(weight="n"))
-    plain, weighted = (nested(nodes_in(commands.prune(work, Method.ERROR_BASED))) for work in pair)
+    plain, weighted = (nested(nodes_in(prune(work, Method.ERROR_BASED))) for work in pair)
     assert weighted == plain != nested(nodes_in(pair[0]))
     plain, weighted = (overview(work.tree.dataset, DEFAULT_BINNING) for work in pair)
     assert weighted.shared == pytest.approx(plain.shared)
@@ -206,7 +208,7 @@ def test_the_unit_of_survey_weights_changes_nothing():
     rows = [SAMPLES["penguins"].table().names, *cells_of(SAMPLES["penguins"].table())]
     weights = np.random.default_rng(1).random(344) + 0.2
     works = [finished(*with_weights(rows, Settings(), weights * unit), min_rows=5) for unit in (1e-3, 1, 1234.5)]
-    assert len({tuple(commands.prune(work, Method.ERROR_BASED).tree.keys.tolist()) for work in works}) == 1
+    assert len({tuple(prune(work, Method.ERROR_BASED).tree.keys.tolist()) for work in works}) == 1
 
 
 def test_declared_labels_get_a_tree_each_and_joint_figures(exported, tmp_path):
@@ -249,7 +251,7 @@ def test_several_targets_share_their_held_out_rows_and_are_saved_with_every_step
     history = History(work_on("penguins", Settings(test_share=0.3)))
     for command in (
         commands.step,
-        lambda work: commands.set_targets(work, ["Body mass (g)", "Sex", "Species"]),
+        lambda work: set_targets(work, ["Body mass (g)", "Sex", "Species"]),
         lambda work: commands.level(commands.step(work.showing("Body mass (g)"))),
         lambda work: commands.rename_column(work, edits.renamed(work.table, work.table.names.index("Sex"), "Kind")),
         lambda work: commands.finish(work.showing("Kind")),

@@ -15,6 +15,8 @@ from engine.judge.prune import Method
 from engine.project import commands, history
 from engine.project.changes import Change
 from engine.project.history import History
+from engine.project.pruning import prune
+from engine.project.roles import set_target
 from engine.project.work import revise
 from tests.helpers import bytes_of, cells_of, finished, random_rows, reopened, table_of, work_on, works_in
 
@@ -28,7 +30,7 @@ def part_grown():
     return commands.finish_below(work, work.tree.key(2))
 
 
-@pytest.mark.parametrize("make", [part_grown, lambda: commands.prune(finished("titanic"), Method.ERROR_BASED)])
+@pytest.mark.parametrize("make", [part_grown, lambda: prune(finished("titanic"), Method.ERROR_BASED)])
 def test_a_change_that_leaves_the_values_alone_leaves_the_tree_alone(make):
     work = make()
     for changed in (
@@ -62,7 +64,7 @@ def random_change(work, random):
         lambda: revise(work, "", edits.with_column(table, column)),
         lambda: revise(work, "", edits.without_column(table, column)) if len(table.columns) > 2 else work,
         lambda: renamed(work, column, f"n{random.random()}"),
-        lambda: commands.set_target(work, table.names[column]),
+        lambda: set_target(work, table.names[column]),
         lambda: revise(work, "", settings=replace(work.settings, test_share=random.choice([0, 0.3]))),
         lambda: commands.test_on(work, table_of([table.names, *cells_of(table)[::2]])) if work.tree else work,
     ]

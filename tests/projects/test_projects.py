@@ -21,6 +21,7 @@ from engine.judge.prune import Method
 from engine.project import commands
 from engine.project.changes import Change
 from engine.project.history import History
+from engine.project.pruning import prune
 from engine.project.work import revise
 from engine.storage import file
 from engine.storage.file import open_project
@@ -34,7 +35,7 @@ def random_move(work, random):
     node = random.randrange(len(work.tree))
     key, candidates = work.tree.key(node), candidates_at(work.tree, node)
     options = [commands.step, commands.step, commands.level, commands.finish, commands.back, commands.reset]
-    options += [lambda w: commands.make_leaf(w, key), lambda w: commands.prune(w, Method.ERROR_BASED, 1)]
+    options += [lambda w: commands.make_leaf(w, key), lambda w: prune(w, Method.ERROR_BASED, 1)]
     options += [lambda w: revise(w, "", rules=replace(w.rules, measure=random.choice(CLASS_MEASURES)))]
     options += [lambda w: commands.force(w, key, random.choice(candidates).question)] * 3 * bool(candidates)
     return random.choice(options)(work)
@@ -181,4 +182,4 @@ def test_options_leave_a_projects_tree_alone_or_say_that_they_did_not(cli, expor
     path = tmp_path / "pruned.treestep"
     nodes = exported("--sample", "titanic", "--prune", "--export", path)["nodes"]
     assert exported(path, "--seed", 2, "--folds", 3)["nodes"] == nodes
-    assert "no longer pruned" in cli(path, "--ignore", "Age", "--export", "-")[2]
+    assert "pruned again" in cli(path, "--ignore", "Age", "--export", "-")[2]

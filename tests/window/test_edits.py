@@ -129,7 +129,7 @@ def test_new_rows_in_an_emptied_table_keep_its_names_and_roles(text, app, tmp_pa
 def test_a_dragged_threshold_is_listed_as_in_use_and_outlives_edits_and_settings(app):
     app.sample("Iris")
     app.pick("Sepal width")
-    plot = app.explain("Thresholds").plot
+    plot = app.explain("Thresholds").shaping.plot
     app.click(plot, QPoint(round(plot.x_of(2.45)), 130))
     app.click(app.inspector.force_button)
     marks = {row[0]: row[1] for row in app.inspector.ranking.cells.rows}

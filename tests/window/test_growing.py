@@ -115,7 +115,7 @@ def test_forcing_with_a_typed_or_dragged_threshold(app):
     assert ("same way" in app.dialogs.told.pop(), len(app.tree)) == (True, 1)
     app.enter(app.inspector.threshold, "3")
     assert app.titles()[0] == "Sepal width ≤ 3?"
-    plot = app.explain("Thresholds").plot
+    plot = app.explain("Thresholds").shaping.plot
     app.click(plot, QPoint(round(plot.x_of(np.array(3.45))), 130))
     app.click(app.inspector.force_button)
     assert app.titles()[0] == "Sepal width ≤ 3.45?"
@@ -148,7 +148,7 @@ def test_the_working_highlights_a_branch_and_copies(app):
 def test_side_by_side_measures_and_preview(app):
     app.sample("Six app users")
     assert [round(working.after, 3) for working in app.explain("Side by side").pair.workings] == [0.459, 0.918]
-    assert app.explain("Measures").verdict.text() == "All four measures pick Age."
+    assert app.explain("How sure").rivals.verdict.text() == "All four measures pick Age."
     before, ranking = app.canvas.grab().toImage(), app.inspector.ranking
     QTest.mouseMove(ranking.viewport(), ranking.visualRect(ranking.cells.index(1, 0)).center())
     app.settle()

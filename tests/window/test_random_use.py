@@ -88,6 +88,7 @@ def test_random_use(seed, app, tmp_path):
     tables = [write_csv(tmp_path / f"in{index}.csv", random_rows(random)) for index in range(4)]
     app.dialogs.ask = lambda text, answers: random.choice([*answers, answers[-1], None])
     app.dialogs.choose_several = lambda title, text, names, _: [name for name in names if random.random() < 0.4]
+    app.dialogs.put_in_order = lambda title, names: random.sample(names, random.choice([0, len(names)]))
     app.dialogs.file_to_open = lambda *_, **__: random.choice(tables)
     app.dialogs.file_to_save = lambda title, name: tmp_path / f"out.{name.rpartition('.')[2]}"
     for _ in range(int(os.environ.get("TREESTEP_ACTIONS", 250))):

@@ -38,11 +38,11 @@ def test_one_click_switches_between_quantity_classes_and_bands(app):
 def test_a_quantity_can_be_forced_tested_pruned_predicted_and_compared(app):
     app.sample("Diabetes, a quantity")
     app.pick("BMI")
-    plot = app.explain("Thresholds").plot
+    plot = app.explain("Thresholds").shaping.plot
     app.click(plot, QPoint(plot.width() // 2, 100))
     app.click(app.inspector.force_button)
     assert "you forced BMI ≤" in app.sentence
-    assert app.explain("Measures").measures.cells.heading[1:] == ["fall in variance", "fall in deviation"]
+    assert app.explain("How sure").rivals.measures.cells.heading[1:] == ["fall in variance", "fall in deviation"]
     app.press("Finish", "Test")
     panel = app.workspace.view("Test")
     app.choose(panel.source, "Rows held out")

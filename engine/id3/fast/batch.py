@@ -1,8 +1,8 @@
 """Nodes that are searched together, and what a search finds for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +17,12 @@ from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
+# After the two sides of a split.
+OWN_BRANCH = 2
 
 
-class BestSplits(NamedTuple):
+@dataclass(eq=False)
+class BestSplits:
     """The best split of each column (axis 0) at each node (axis 1)."""
 
     # The disorder of the branches together; infinite where the column separates nothing.
@@ -28,16 +31,29 @@ class BestSplits(NamedTuple):
     # The ranks on either side of a threshold; or, in `low`, the category of a yes/no question.
     low: Array
     high: Array
+    # The side that missing cells join, or OWN_BRANCH.
+    missing_side: Array
+    # For categories: log₂ of the number of splits that were on offer.
+    choice_bits: Array
+    # For groups: arrays of column, node, category and side.
+    members: list[Array] = field(default_factory=list)
 
     @staticmethod
     def none(shape: tuple[int, int]) -> "BestSplits":
-        return BestSplits(np.full(shape, np.inf), np.zeros(shape), np.zeros(shape, np.int32), np.zeros(shape, np.int32))
+        low, high, own = np.zeros(shape, np.int32), np.zeros(shape, np.int32), np.full(shape, OWN_BRANCH, np.int8)
+        return BestSplits(np.full(shape, np.inf), np.zeros(shape), low, high, own, np.zeros(shape, np.float32))
 
     def set_cuts(self, runs: Array, remaining: Array, pack: Pack, keys: Array, cuts: Array) -> None:
         """Each of these runs is best cut after the sorted key at `cuts`."""
         self.remaining.put(runs, remaining)
         self.low.put(runs, pack.code_in(keys.take(cuts)))
         self.high.put(runs, pack.code_in(keys.take(cuts + 1)))
+
+    def take_in(self, part: "BestSplits", columns: Array, nodes: slice) -> None:
+        for name in ("remaining", "size_terms", "low", "high", "missing_side", "choice_bits"):
+            getattr(self, name)[columns, nodes] = getattr(part, name)
+        for column, node, code, side in part.members:
+            self.members.append(np.array([columns[column], node + nodes.start, code, side]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +134,12 @@ class Batch:
     def weights(self) -> Array:
         """Of each node, in the units of the sums."""
         return weight_in(self.sums, self.impurity)
+
+    @cached_property
+    def repeats(self) -> Array:
+        """How many rows each row counts as, towards the fewest in a leaf."""
+        weights = self.target.weights_of(self.groups.rows) if self.target.has_counts else None
+        return np.ones(len(self.groups.rows)) if weights is None else weights
 
     @cached_property
     def sweep(self) -> Sweep:

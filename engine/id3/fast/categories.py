@@ -1,5 +1,6 @@
 """The split that each column of categories offers, at many nodes at once. A "run" is one column at one node."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,16 +17,27 @@ class Tally(NamedTuple):
     sums: Array
     codes: Array
     starts: Array
+    # How many rows each counts as, where there is a fewest in a leaf.
+    sizes: Array | None
+
+    @property
+    def runs(self) -> Array:
+        return owners_of(np.diff(self.starts, append=len(self.codes)))
 
 
 def branch_per_value(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     shape = len(cells), batch.node_count
-    sums, _, starts = tally(batch, pack, cells)
+    sums, _, starts, sizes = tally(batch, pack, cells)
     weights = weight_in(sums, batch.impurity)
     remaining = np.add.reduceat(disorder(sums, batch.impurity), starts).reshape(shape)
     is_undivided = np.maximum.reduceat(weights, starts).reshape(shape) == batch.weights
     remaining[is_undivided] = np.inf
-    best = BestSplits.none(shape)._replace(remaining=remaining)
+    if sizes is not None:
+        remaining[np.logical_or.reduceat(_are_too_few(sizes, batch), starts).reshape(shape)] = np.inf
+    best = replace(BestSplits.none(shape), remaining=remaining)
+    if batch.rules.charge:
+        # Each further branch is one more chance to fit noise.
+        best.choice_bits[:] = np.add.reduceat(weights > 0, starts, dtype=np.intp).reshape(shape) - 2
     if batch.rules.measure.is_ratio:
         best.size_terms[:] = np.add.reduceat(n_log_n(weights), starts).reshape(shape)
     return best
@@ -33,21 +45,31 @@ def branch_per_value(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
 
 def best_value_against_rest(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     shape = len(cells), batch.node_count
-    sums, codes, starts = tally(batch, pack, cells)
-    runs = owners_of(np.diff(starts, append=len(codes)))
+    found = tally(batch, pack, cells)
+    codes, starts, runs = found.codes, found.starts, found.runs
     is_missing = (codes == pack.missing_code) & pack.has_missing
-    totals = np.add.reduceat(sums, starts, axis=1)
-    missing = np.add.reduceat(np.where(is_missing, sums, 0), starts, axis=1)
-    yes = np.where(is_missing, 0, sums)
-    branches = np.stack([yes, (totals - missing)[:, runs] - yes, missing[:, runs]], axis=1)
-    weights, run_weights = weight_in(branches, batch.impurity), weight_in(totals, batch.impurity)
+
+    def yes_no_and_missing(sums: Array) -> Array:
+        yes = np.where(is_missing, 0, sums)
+        present, missing = np.add.reduceat(yes, starts, axis=1), np.add.reduceat(sums - yes, starts, axis=1)
+        return np.stack([yes, present[:, runs] - yes, missing[:, runs]], axis=1)
+
+    branches = yes_no_and_missing(found.sums)
+    weights, run_weights = weight_in(branches, batch.impurity), np.tile(batch.weights, len(cells))
     remaining = disorder(branches, batch.impurity).sum(0)
     remaining[(weights[0] == 0) | (weights[0] == run_weights[runs])] = np.inf
+    if found.sizes is not None:
+        remaining[_are_too_few(yes_no_and_missing(found.sizes[np.newaxis])[0], batch).any(0)] = np.inf
     least, first = first_of_least(remaining, starts, run_weights)
     best = BestSplits.none(shape)
     best.remaining.ravel()[:], best.low.ravel()[:] = least, codes[first]
     best.size_terms.ravel()[:] = n_log_n(weights[:, first]).sum(0)
+    best.choice_bits.ravel()[:] = np.log2(np.add.reduceat(weights[0] > 0, starts, dtype=np.intp).clip(min=2) - 1)
     return best
+
+
+def _are_too_few(sizes: Array, batch: Batch) -> Array:
+    return (sizes > 0) & (sizes < batch.rules.min_leaf)
 
 
 def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
@@ -67,8 +89,11 @@ def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
         order = np.argsort(keys)
         keys = keys[order]
         firsts, sizes = runs_in(keys >> pack.class_bits)
-        sums = batch.add_up(pack.class_in(keys), order % cells.shape[1], owners_of(sizes), len(sizes))
-    return Tally(sums, pack.code_in(keys[firsts]), runs_in(keys[firsts] >> pack.cell_bits)[0])
+        places = order % cells.shape[1]
+        sums = batch.add_up(pack.class_in(keys), places, owners_of(sizes), len(sizes))
+        sizes = np.add.reduceat(batch.repeats[places], firsts) if batch.rules.min_leaf > 1 else sizes
+    starts, _ = runs_in(keys[firsts] >> pack.cell_bits)
+    return Tally(sums, pack.code_in(keys[firsts]), starts, sizes if batch.rules.min_leaf > 1 else None)
 
 
 def _every_category(batch: Batch, pack: Pack, keys: Array, run_count: int) -> Tally:
@@ -77,4 +102,11 @@ def _every_category(batch: Batch, pack: Pack, keys: Array, run_count: int) -> Ta
         table = np.bincount(keys, amounts, minlength=run_count << pack.cell_bits).reshape(-1, 1 << pack.class_bits)
         tables.append(table.T[: batch.class_count])
     sums = np.ascontiguousarray(tables[0] if len(tables) == 1 else np.concatenate(tables))
-    return Tally(sums, np.arange(sums.shape[1]) & pack.missing_code, np.arange(run_count) << pack.code_bits)
+    sizes = None
+    if batch.rules.min_leaf > 1:
+        sizes = (
+            sums.sum(0)
+            if batch.only_counts
+            else np.bincount(keys >> pack.class_bits, np.tile(batch.repeats, columns), sums.shape[1])
+        )
+    return Tally(sums, np.arange(sums.shape[1]) & pack.missing_code, np.arange(run_count) << pack.code_bits, sizes)

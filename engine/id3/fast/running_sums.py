@@ -1,4 +1,4 @@
-"""The best threshold of each numeric column, for weights and for quantities.
+"""The disorder left by every threshold, for weights and for quantities.
 
 Sort the rows by node and number, gather their amounts, and take running sums: those are the sums to
 the left of each threshold. Arrays have a line for each column, and a "run" is one column at one node.
@@ -6,15 +6,13 @@ the left of each threshold. Arrays have a line for each column, and a "run" is o
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.packing import Pack
 from engine.data.target import Classes
-from engine.id3.fast.batch import Batch, BestSplits
+from engine.id3.fast.batch import OWN_BRANCH, Batch
 from engine.id3.fast.disorder import disorder, n_log_n
 from engine.id3.measures import SQUARED_SPREAD
 
@@ -34,6 +32,7 @@ class SortedRows:
     fits: Array
     # The sums of each run's rows that have no number; None if there are no such rows.
     missing: Array | None
+    missing_side: int = OWN_BRANCH
 
     def remaining(self) -> tuple[Array, Array]:
         """For a threshold after each row: the disorder of the branches and, for the gain ratio, their size terms."""
@@ -45,9 +44,8 @@ class SortedRows:
             elif batch.impurity is SQUARED_SPREAD and self.missing is None:
                 self._score_variance(some, running, remaining[:, some])
             else:
-                runs, left = self._runs(some), [sums.astype(float) for sums in running]
-                right = [whole.take(runs) - sums for whole, sums in zip(self._present, left, strict=True)]
-                remaining[:, some] = self._of_branches(left, right, runs)
+                branches = self._branches(np.array(np.broadcast_arrays(*running), float), self._runs(some))
+                remaining[:, some] = self._disorder(branches)
         np.putmask(remaining, ~self.fits, np.inf)
         return remaining, size_terms
 
@@ -57,12 +55,10 @@ class SortedRows:
         runs, left = self._runs(some).take(cuts), np.empty((len(running), len(cuts)))
         for line, sums in zip(left, running, strict=True):
             line[:] = sums.take(cuts)
-        right = self._present.take(runs, axis=1)
-        right -= left
-        _put(remaining, cuts, self._of_branches(left, right, runs))
+        branches = self._branches(left, runs)
+        _put(remaining, cuts, self._disorder(branches))
         if self.batch.rules.measure.is_ratio:
-            missing = 0 if self.missing is None else n_log_n(self.missing.sum(0)).take(runs)
-            _put(size_terms, cuts, n_log_n(left.sum(0)) + n_log_n(right.sum(0)) + missing)
+            _put(size_terms, cuts, np.sum([n_log_n(sums.sum(0)) for sums in branches], axis=0))
 
     def _score_variance(self, some: slice, running: list[Array], remaining: Array) -> None:
         """The common case, in half the time: about the node's mean, the right side's Σw·y is minus the left's."""
@@ -77,9 +73,18 @@ class SortedRows:
         with np.errstate(divide="ignore", invalid="ignore"):
             remaining /= divisor
 
-    def _of_branches(self, left: Any, right: Any, runs: Array) -> Array:
-        found = disorder(left, self.batch.impurity) + disorder(right, self.batch.impurity)
-        return found if self.missing is None else found + disorder(self.missing, self.batch.impurity).take(runs)
+    def _branches(self, left: Array, runs: Array) -> list[Array]:
+        right = self._present.take(runs, axis=1)
+        right -= left
+        branches = [left, right]
+        if self.missing is not None and self.missing_side == OWN_BRANCH:
+            branches.append(self.missing.take(runs, axis=1))
+        elif self.missing is not None:
+            branches[self.missing_side] += self.missing.take(runs, axis=1)
+        return branches
+
+    def _disorder(self, branches: list[Array]) -> Array:
+        return reduce(np.add, (disorder(sums, self.batch.impurity) for sums in branches))
 
     @cached_property
     def _present(self) -> Array:
@@ -117,46 +122,6 @@ class SortedRows:
         # With no weights, a node's rows all weigh the same, and one line serves for every column.
         first = weights.take(places, mode="wrap") if batch.target.weights else weights[np.newaxis, some].copy()
         return [first, *(amounts.take(places, mode="wrap") for amounts in others)]
-
-
-def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
-    keys, places = _sorted_keys(batch, pack, cells)
-    classes = pack.class_in(keys.astype(np.uint16)) if pack.class_bits else np.broadcast_to(np.uint8(0), keys.shape)
-    ranks = keys >> pack.class_bits if pack.class_bits else keys
-    fits, missing = np.zeros(keys.shape, bool), None
-    np.not_equal(ranks.ravel()[1:], ranks.ravel()[:-1], out=fits.ravel()[:-1])
-    fits[:, batch.groups.starts + batch.groups.sizes - 1] = False
-    if pack.has_missing:
-        is_missing = pack.is_missing(keys)
-        fits[:, :-1] &= ~is_missing[:, 1:]
-        lines, absent = np.nonzero(is_missing)
-        runs = lines * batch.node_count + batch.groups.owners[absent]
-        missing = batch.add_up(classes[lines, absent], places[lines, absent], runs, len(keys) * batch.node_count)
-    if batch.class_count > 1:
-        # Moving a threshold along rows of one class, the score is highest at one end (Fayyad and Irani).
-        is_inside = fits[:, :-2] & fits[:, 2:] & (classes[:, 1:-1] == classes[:, 2:])
-        fits[:, 1:-1] &= ~is_inside
-
-    remaining, size_terms = SortedRows(batch, places, classes, fits, missing).remaining()
-    runs, cuts = batch.best_cuts(remaining)
-    best = BestSplits.none((len(keys), batch.node_count))
-    best.set_cuts(runs, remaining.take(cuts), pack, keys, cuts)
-    if batch.rules.measure.is_ratio:
-        best.size_terms.put(runs, size_terms.take(cuts))
-    return best
-
-
-def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> tuple[Array, Array]:
-    """The keys of each column in order, and the place of the row that each came from."""
-    row_count = cells.shape[1]
-    place_bits = row_count.bit_length()
-    keys = cells.astype(np.int64)
-    keys <<= place_bits
-    keys |= (batch.groups.owners << (pack.cell_bits + place_bits)) | np.arange(row_count)
-    keys.sort(axis=1)
-    places = keys & ((1 << place_bits) - 1)
-    keys >>= place_bits
-    return keys, places
 
 
 def _put(lines: Array, places: Array, values: Array) -> None:

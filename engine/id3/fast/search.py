@@ -1,26 +1,26 @@
 """Score every column at every node of a level, and choose the best."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups, starts_of
-from engine.data.attribute import midpoint
+from engine.arrays import Array, RowGroups
 from engine.data.dataset import Dataset
 from engine.data.packing import Pack, transposed
 from engine.data.target import Classes
+from engine.id3.charge import charges
 from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.categories import best_value_against_rest, branch_per_value
 from engine.id3.fast.disorder import improvement
-from engine.id3.fast.running_sums import summed_thresholds
+from engine.id3.fast.groups import best_two_groups
+from engine.id3.fast.scoreboard import Scoreboard
 from engine.id3.fast.screening import may_win
+from engine.id3.fast.summed_thresholds import summed_thresholds
 from engine.id3.fast.thresholds import counted_thresholds
-from engine.id3.question_list import QuestionList, Shape
+from engine.id3.question_list import QuestionList
 from engine.id3.rules import Categories, Rules
-from engine.id3.scores import TOLERANCE
 from engine.progress import in_parallel
 
 # Work is cut into pieces that stay in the processor's cache and that can be cancelled between.
@@ -30,45 +30,6 @@ _BATCHES_AT_ONCE = 16
 # From this size it pays to search a node of two classes by itself.
 _BOUNDED_ROWS = 12_000
 _SCREENED_ROWS = 6_000
-
-Kernel = Callable[[Batch, Pack, Array], BestSplits]
-
-
-@dataclass(frozen=True, eq=False)
-class Scoreboard:
-    """The best split of each attribute (axis 0) at each node (axis 1)."""
-
-    dataset: Dataset
-    rules: Rules
-    splits: BestSplits
-    # Minus infinity where the attribute does not separate the rows. They are in units of their node's scale.
-    scores: Array
-    scales: Array
-
-    def winners(self) -> tuple[QuestionList, Array]:
-        """The question that wins at each node, the first of those that tie, and its score."""
-        best = self.scores.max(0)
-        attributes = (self.scores >= best - TOLERANCE).argmax(0)
-        scores = np.multiply(best, self.scales, out=best, where=best > -np.inf)
-        return self.questions(attributes, np.arange(len(best))), scores
-
-    def questions(self, attributes: Array, nodes: Array) -> QuestionList:
-        """The question that each attribute asks at each node."""
-        low, high = self.splits.low[attributes, nodes], self.splits.high[attributes, nodes]
-        usable = self.scores[attributes, nodes] > -np.inf
-        for_categories = Shape.ONE_VALUE if self.rules.categories == Categories.YES_NO else Shape.EACH_VALUE
-        shapes, sides = np.where(usable, for_categories, Shape.NO_QUESTION), np.full((2, len(nodes)), np.nan)
-        order = np.flatnonzero(usable)[np.argsort(attributes[usable].astype(np.uint16), kind="stable")]
-        counts = np.bincount(attributes[usable], minlength=len(self.scores))
-        starts = starts_of(counts)
-        for pack in self.dataset.packs:
-            for column in np.flatnonzero(counts[pack.attributes]) if pack.numeric else ():
-                index = pack.attributes[column]
-                asking, values = order[starts[index] :][: counts[index]], self.dataset.attributes[index].values
-                shapes[asking] = Shape.CUTS
-                for side, ranks in zip(sides, (low, high), strict=True):
-                    side[asking] = values.take(pack.examples[column].take(ranks[asking]))
-        return QuestionList.simple(shapes, attributes, np.where(shapes == Shape.CUTS, midpoint(*sides), low))
 
 
 def best_questions(dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array) -> tuple[QuestionList, Array]:
@@ -85,8 +46,8 @@ def search(
     dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array, *, only_winners: bool = False
 ) -> Iterator[Scoreboard]:
     """What the attributes offer at the nodes with these rows and statistics, some nodes at a time."""
-    # The least disorder is not always the highest gain ratio.
-    only_winners = only_winners and not rules.measure.is_ratio
+    # By gain ratio, or after a charge, the least disorder may not win.
+    only_winners = only_winners and not (rules.measure.is_ratio or rules.charge)
     only_counts = isinstance(dataset.target, Classes) and dataset.target.weights is None
     # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
     batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 2
@@ -129,24 +90,31 @@ def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Sco
 
     def run(piece: tuple[Batch, Pack, Array, tuple[Array, slice]]) -> None:
         batch, pack, cells, where = piece
-        for whole, part in zip(splits, _kernel(batch, pack)(batch, pack, cells), strict=True):
-            whole[where] = part
+        splits.take_in(_best_splits(dataset, batch, pack, cells, where[0]), *where)
 
     in_parallel(run, pieces, worthwhile=is_much_work)
     scores = improvement(sums, splits.remaining, splits.size_terms, rules.measure)
-    return Scoreboard(dataset, rules, splits, scores, rules.measure.impurity.scale(statistics))
+    charged = np.zeros(scores.shape)
+    if rules.charge:
+        sizes = np.concatenate([batch.groups.sizes for batch in batches])
+        charged = charges(dataset, rules.measure, statistics, sizes, splits.choice_bits)
+    return Scoreboard(dataset, rules, splits, scores, rules.measure.impurity.scale(statistics), charged)
 
 
-def _kernel(batch: Batch, pack: Pack) -> Kernel:
+def _best_splits(dataset: Dataset, batch: Batch, pack: Pack, cells: Array, attributes: Array) -> BestSplits:
+    rules = batch.rules
     if pack.numeric:
-        return counted_thresholds if batch.only_counts else summed_thresholds
-    return best_value_against_rest if batch.rules.categories == Categories.YES_NO else branch_per_value
+        is_plain = batch.only_counts and rules.min_leaf == 1 and not (rules.join_missing and pack.has_missing)
+        return (counted_thresholds if is_plain else summed_thresholds)(batch, pack, cells)
+    if rules.categories == Categories.TWO_GROUPS:
+        return best_two_groups(batch, pack, cells, np.array([dataset.attributes[index].ranked for index in attributes]))
+    return (best_value_against_rest if rules.categories == Categories.YES_NO else branch_per_value)(batch, pack, cells)
 
 
 def _is_screened(batch: Batch, pack: Pack) -> bool:
     is_large = batch.node_count == 1 and len(batch.groups.rows) >= _SCREENED_ROWS
     is_cheap = batch.class_count * len(pack.attributes) <= 4_000
-    suits = pack.numeric and not pack.has_missing and not batch.only_counts
+    suits = pack.numeric and not pack.has_missing and not batch.only_counts and batch.rules.min_leaf == 1
     return is_large and is_cheap and suits and batch.only_winners
 
 

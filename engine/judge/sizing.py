@@ -1,0 +1,144 @@
+"""How large a tree should be: cross-validate each size, and take the smallest that is as good as any."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+from engine.data.holdout import dealt
+from engine.data.table import Table
+from engine.id3.replay import Choice, regrow
+from engine.id3.rules import Categories, Rules
+from engine.id3.scores import TOLERANCE
+from engine.id3.together import finish_together
+from engine.id3.tree import Tree
+from engine.judge.evaluate import Trial, training_loss, try_on
+from engine.judge.examples import held_out
+from engine.judge.figures import Answers
+from engine.judge.weakest_link import Links, protected_in, weakest_links
+from engine.progress import part
+
+FOLDS = 10
+# A smaller tree counts as being as good if its error is within so many standard errors of the least.
+LEEWAY = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Sizing:
+    """The sizes that cost-complexity pruning gives one tree, from the largest down."""
+
+    links: Links
+    leaves: Array
+    # The least price at which each size is reached.
+    prices: Array
+    # The mean loss on rows that were left out, and on the tree's own.
+    errors: Array
+    training_errors: Array
+    standard_error: float
+    # What it was worked out for.
+    choices: tuple[Choice, ...]
+    seed: int
+
+    def is_for(self, tree: Tree, choices: Sequence[Choice], seed: int) -> bool:
+        whole = self.links.tree
+        return (whole.dataset, whole.rules, self.choices, self.seed) == (tree.dataset, tree.rules, tuple(choices), seed)
+
+    @property
+    def bar(self) -> float:
+        return float(self.errors.min() + LEEWAY * self.standard_error)
+
+    @property
+    def best(self) -> int:
+        return int(np.flatnonzero(self.errors <= self.bar * (1 + TOLERANCE))[-1])
+
+    @property
+    def best_price(self) -> float:
+        return float(self.prices[self.best])
+
+    def nearest(self, leaves: int) -> int:
+        return int(abs(np.log(self.leaves / leaves)).argmin())
+
+    def tree(self, size: int) -> Tree:
+        return self.links.pruned_at(self.prices[size])
+
+
+def rules_for_best_size(rules: Rules) -> Rules:
+    """Two-way splits spend no leaves on rare values. The user's measure and limits stay."""
+    return replace(rules, categories=Categories.TWO_GROUPS, join_missing=True, charge=True)
+
+
+def plain_rules(rules: Rules) -> Rules:
+    """Without what Best size has set, if it has."""
+    if rules != rules_for_best_size(rules):
+        return rules
+    return replace(rules, categories=Categories.EACH_VALUE, join_missing=False, charge=False)
+
+
+def sizing_of(dataset: Dataset, rules: Rules, choices: Sequence[Choice], table: Table, seed: int) -> Sizing:
+    folds = min(FOLDS, len(dataset.rows)) if len(dataset.rows) > 1 else 0
+    tests = dealt(dataset.rows, dataset.strata, folds, seed)
+    subsets = [dataset.trained_on(np.setdiff1d(dataset.rows, rows, assume_unique=True)) for rows in tests]
+    with part(0, 0.9):
+        whole, *others = finish_together([regrow(each, rules, choices, 0)[0] for each in (dataset, *subsets)])
+    links = weakest_links(whole, protected_in(whole))
+    # A split that saves nothing goes at no price at all.
+    prices = np.unique(np.append(0, links.prices[links.cuts]))
+    cuts_made = np.searchsorted(links.prices[links.cuts], prices, "right")
+    leaves = whole.leaf_count - np.append(0, np.cumsum(links.added[links.cuts]))[cuts_made]
+    training_losses = training_loss(whole) + np.append(0, np.cumsum(links.saved[links.cuts]))[cuts_made]
+    # Each size is tried at a price in the middle of its range, in proportion to the rows that a fold has.
+    typical = np.append(np.sqrt(prices[:-1]) * np.sqrt(prices[1:]), np.finfo(float).max / 2)
+    tried = [
+        _Fold(
+            weakest_links(tree, protected_in(tree)),
+            try_on(tree, held_out(table, tree.dataset, rows)),
+            tree.weights[0] / whole.weights[0],
+        )
+        for tree, rows in zip(others, tests, strict=True)
+    ]
+    losses = sum((fold.losses(typical) for fold in tried), np.zeros(len(prices)))
+    spread = _standard_error([fold.answers(typical[losses.argmin()]) for fold in tried]) if tried else 0.0
+    return Sizing(
+        links,
+        leaves,
+        prices,
+        losses / whole.weights[0],
+        training_losses / whole.weights[0],
+        spread,
+        tuple(choices),
+        seed,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    links: Links
+    trial: Trial
+    share: float
+
+    def losses(self, prices: Array) -> Array:
+        """On the rows that were left out, at each price."""
+        tree, as_leaf = self.links.tree, self.trial.loss_as_leaf
+        change = np.bincount(tree.parent[1:], as_leaf[1:], len(tree)) + self.trial.loss_ending - as_leaf
+        splits = np.flatnonzero(tree.is_split)
+        splits = splits[np.argsort(-self.links.prices[splits], kind="stable")]
+        kept = np.searchsorted(-self.links.prices[splits], -prices * self.share)
+        return as_leaf[0] + np.append(0, np.cumsum(change[splits]))[kept]
+
+    def answers(self, price: float) -> Answers:
+        tree = self.links.tree
+        answering, is_cut = np.arange(len(tree)), self.links.prices <= price * self.share
+        for level in tree.levels[1:]:
+            answering[level] = np.where(is_cut[tree.parent[level]], answering[tree.parent[level]], answering[level])
+        return replace(self.trial.answers, predicted=tree.prediction[answering[self.trial.ends]])
+
+
+def _standard_error(folds: Sequence[Answers]) -> float:
+    """Of the mean loss of a row."""
+    answers = Answers.joined(folds)
+    losses, weights = answers.target.loss(answers.actual, answers.predicted), answers.weights
+    squares = (losses - np.average(losses, weights=weights)) ** 2
+    return math.sqrt(squares @ (weights if answers.target.has_counts else weights**2)) / float(weights.sum())

@@ -1,0 +1,135 @@
+"""Best size, the other ways to prune, and cross-validation of whatever made the tree."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+
+from engine.data import edits
+from engine.data.holdout import dealt
+from engine.explain.cuts import cut_working
+from engine.explain.formula import as_text
+from engine.id3 import moves
+from engine.id3.grow import plant
+from engine.id3.naming import asked_at
+from engine.id3.questions import EachValue
+from engine.judge.evaluate import try_on
+from engine.judge.examples import held_out
+from engine.judge.prune import Method
+from engine.judge.weakest_link import protected_in, weakest_links
+from engine.project import commands
+from engine.project.history import History
+from engine.project.overfitting import overfitting
+from engine.project.pruning import best_size, plan_for, prune, resize, with_validation_rows
+from engine.project.work import revise
+from engine.resources import SAMPLES
+from tests.benchmarks.sizing import scored
+from tests.helpers import bytes_of, cells_of, finished, reopened, shared, table_for, with_weights, work_on
+
+
+def test_best_size_finds_the_rule_behind_the_loans():
+    work = commands.test_on(work_on("loans"), None, 0.3)
+    whole, best = commands.finish(work), best_size(work)
+    assert set(best.tree.questions.attributes[best.tree.is_split]) == {1, 2, 3}
+    assert best.tree.leaf_count == 4
+    assert best.trial.figures.accuracy > whole.trial.figures.accuracy + 0.07
+    assert max(whole.trial.fit_by_level) > whole.trial.fit_by_level[-1] + 0.05
+    assert (overfitting(best), overfitting(finished("tennis")), overfitting(finished("penguins"))) == (None, None, None)
+    assert "100.0% on their own rows" in overfitting(whole)
+
+
+def test_telco_gets_a_small_tree_as_good_as_rparts():
+    accuracy, leaves = scored(shared("bench/telco.csv"), best_size)
+    assert (accuracy > 0.785, leaves < 14) == (True, True)
+
+
+@pytest.mark.parametrize("sample", ["loans", "diabetes", "penguins"])
+def test_shuffled_labels_give_a_tiny_tree_and_chance_results(sample):
+    table = SAMPLES[sample].table()
+    rows = cells_of(table)
+    labels = Random(1).sample([row[-1] for row in rows], len(rows))
+    work = best_size(work_on([table.names, *([*row[:-1], label] for row, label in zip(rows, labels, strict=True))]))
+    answers = work.cross_validated(3).answers
+    assert work.tree.leaf_count <= 3
+    assert answers.fit == pytest.approx(replace(answers, predicted=answers.guessed).fit, abs=0.04)
+
+
+@pytest.mark.parametrize("criterion", ["gain", "variance"])
+def test_the_curve_is_what_pruning_each_fold_by_hand_gives(criterion):
+    for seed in range(5):
+        rows, settings = table_for(criterion, Random(seed), 90)
+        rows, settings = with_weights(rows, settings, [Random(row).random() + 0.2 for row in range(len(rows) - 1)])
+        work = best_size(work_on(rows, settings))
+        dataset, sizing, losses = work.tree.dataset, work.sizing, []
+        assert [sizing.tree(size).leaf_count for size in range(len(sizing.leaves))] == sizing.leaves.tolist()
+        prices = [*np.sqrt(sizing.prices[1:] * sizing.prices[:-1]), np.inf]
+        for test_rows in dealt(dataset.rows, dataset.strata, min(10, len(dataset.rows)), 1):
+            tree = moves.finish(plant(dataset.trained_on(np.setdiff1d(dataset.rows, test_rows)), work.rules))
+            links, share = weakest_links(tree, protected_in(tree)), tree.weights[0] / work.tree.weights[0]
+            examples = held_out(work.table, dataset, test_rows)
+            losses.append([try_on(links.pruned_at(price * share), examples).loss[0] for price in prices])
+        assert sizing.errors == pytest.approx(np.sum(losses, axis=0) / work.tree.weights[0])
+
+
+def test_best_size_keeps_forced_splits_exactly_with_those_that_lead_to_them():
+    work = commands.step(work_on("loans"))
+    work = commands.force(work, work.tree.key(2), EachValue(work.tree.dataset.index_of["Region"]))
+    tree = best_size(work).tree
+    assert [(asked_at(tree, node), len(tree.children(node))) for node in (0, 2)] == [("History", 4), ("Region", 4)]
+    assert tree.leaf_count < 20
+
+
+def test_a_best_tree_replays_survives_edits_and_is_saved_with_its_procedure(tmp_path):
+    best = work = best_size(work_on("loans"))
+    work = commands.reset(work)
+    while commands.can_grow(work):
+        work = commands.step(work)
+    assert (bytes_of(work.tree), work.procedure) == (bytes_of(best.tree), best.procedure)
+    edited = revise(best, "", edits.without_rows(best.table, range(5)))
+    assert (edited.tree.leaf_count, edited.procedure.pruning.is_best_size) == (4, True)
+    assert reopened(History(best), tmp_path).now.procedure == best.procedure
+
+
+def test_folds_judge_the_tree_on_screen(monkeypatch):
+    sizes = []
+    monkeypatch.setattr("engine.judge.folds.try_on", lambda tree, rows: sizes.append(tree) or try_on(tree, rows))
+
+    def fold_trees(work):
+        sizes.clear()
+        work.cross_validated(3)
+        return sizes
+
+    start = work_on("loans")
+    assert [len(tree.steps) for tree in fold_trees(commands.step(commands.step(start)))] == [2, 2, 2]
+    assert max(tree.leaf_count for tree in fold_trees(best_size(start))) < 12
+    assert all(12 < tree.leaf_count <= 40 for tree in fold_trees(resize(best_size(start), 30)))
+    whole = [tree.leaf_count for tree in fold_trees(commands.finish(start))]
+    assert max(tree.leaf_count for tree in fold_trees(prune(commands.finish(start), Method.ERROR_BASED))) < min(whole)
+
+
+def test_the_melons_are_pruned_against_their_validation_file(exported, tmp_path):
+    train, validation = shared("books/melons-train.csv"), shared("books/melons-validation.csv")
+    forced = train, "--force", 0, "umbilicus"
+    assert exported(*forced, "--test", validation)["test"]["accuracy"] == pytest.approx(3 / 7)
+    pruned = exported(*forced, "--validation", validation, "--export", tmp_path / "t.treestep")
+    assert (pruned["rows"], pruned["validation"]["accuracy"]) == (10, pytest.approx(5 / 7))
+    assert exported(tmp_path / "t.treestep", "--folds", 2)["validation"] == pruned["validation"]
+
+
+@pytest.mark.parametrize("sample", ["loans", "diabetes"])
+@pytest.mark.parametrize("method", Method)
+def test_every_cut_has_a_working_that_ends_in_its_figures(sample, method):
+    plan = plan_for(commands.finish(with_validation_rows(work_on(sample))), method)
+    for node in plan.cuts[:20].tolist():
+        text = " ".join(map(as_text, cut_working(plan, node)))
+        assert f"= {plan.errors_text(plan.leaf_errors[node])}" in text
+        assert f"= {plan.errors_text(plan.subtree_errors[node])}" in text
+
+
+def test_the_working_of_a_c45_estimate_can_be_followed():
+    rows = [["x", "class"], *[["p", "a"]] * 6, *[["q", "a"]] * 9, ["q", "b"], ["r", "b"], ["r", "a"]]
+    lines = [as_text(line) for line in cut_working(plan_for(finished(rows), Method.ERROR_BASED), 0)]
+    assert lines[1] == "f = (2 + 0.5)/18 = 0.139"
+    assert lines[3] == "Expected errors = 18 × 0.2028 = 3.65"
+    assert lines[4] == "Branches = 1.24 + 2.41 + 1.79 = 5.44"

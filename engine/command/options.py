@@ -108,7 +108,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--best", **switch, help="the smallest tree that cross-validates as well as any")
     add("--prune-cost-complexity", **switch, help="prune to the best size, with no change to the questions")
     add("--validation", type=Path, metavar="FILE", help="prune against the rows of this file")
-    add("--prune", **switch, help="prune as C4.5 does, or a quantity by BIC")
+    add("--prune", **switch, help="prune as C4.5 does, or a quantity by cost-complexity")
     add("--prune-reduced-error", **switch, help="prune on validation rows, a quarter of the training rows")
     add("--folds", type=_within(int, 2), metavar="K", help="cross-validate all that made the tree")
     add("--test", type=Path, metavar="FILE", help="test on the rows of this file")

@@ -23,7 +23,7 @@ from engine.id3.moves import next_level
 from engine.id3.questions import Cuts, OneValue, Question
 from engine.id3.rules import Categories, Rules
 from engine.id3.tree import Tree
-from engine.judge.prune import VALIDATION_SHARE, Method
+from engine.judge.prune import VALIDATION_SHARE, Method, methods_for
 from engine.progress import part
 from engine.project import commands
 from engine.project.changes import Change
@@ -100,7 +100,7 @@ def grown(options: Namespace, history: History) -> History:
     if options.finish or from_table or (options.force and options.export):
         history = history.then(history.now.for_each_target(commands.finish), Change.FINISH)
     if method:
-        history = history.then(history.now.for_each_target(partial(prune, method=method)), Change.PRUNE)
+        history = history.then(history.now.for_each_target(partial(_pruned, method=method)), Change.PRUNE)
     return history
 
 
@@ -121,6 +121,11 @@ def _checked(options: Namespace, work: Work) -> Work:
                 f"{options.criterion} is for a quantity, and {name} holds classes. For numbers, add --numeric."
             )
     return work
+
+
+def _pruned(work: Work, method: Method) -> Work:
+    possible = methods_for(work.grown.target)
+    return prune(work, method if method in possible else possible[0])
 
 
 def _forced(work: Work, node: int, name: str, threshold: str | None) -> Work:

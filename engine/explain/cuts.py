@@ -23,11 +23,7 @@ def cut_working(plan: Plan, node: int) -> list[Line]:
         what = "Squared error" if isinstance(tree.target, Quantity) else "Errors"
         as_leaf = [Line([(what,), ("= ", Answer(show(plan.leaf_errors[node])))], "As a leaf, on the validation rows")]
     else:
-        as_leaf = (
-            _charged(plan, node)
-            if isinstance(tree.target, Quantity)
-            else _pessimistic(tree, node, show(plan.leaf_errors[node]))
-        )
+        as_leaf = _pessimistic(tree, node, show(plan.leaf_errors[node]))
     # By its turn, the cuts below a node have been made.
     children, is_cut = np.array(tree.children(node)), np.isin(tree.children(node), plan.cuts)
     parts = np.where(
@@ -73,12 +69,6 @@ def _pessimistic(tree: Tree, node: int, result: str) -> list[Line]:
         Line([*formula, (f"= {upper:.4f}",)]),
         Line([("Expected errors",), (f"= {n} × {upper:.4f}",), ("= ", Answer(result))]),
     ]
-
-
-def _charged(plan: Plan, node: int) -> list[Line]:
-    total = float(plan.leaf_errors[node])
-    terms = added_up([amount(total - plan.charge), amount(plan.charge)], amount(total))
-    return [Line([("Squared error + charge",), *terms], "As a leaf")]
 
 
 def _weakest_link(plan: Plan, links: Links, node: int) -> list[Line]:

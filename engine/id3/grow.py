@@ -3,6 +3,7 @@
 The textbook does this one node at a time, by recursion. Here a whole level takes each step together.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,21 @@ class OpenNodes:
     depths: Array
     groups: RowGroups
     questions: QuestionList
+
+    @staticmethod
+    def joined(parts: Sequence["OpenNodes"]) -> "OpenNodes":
+        return OpenNodes(
+            np.concatenate([part.numbers for part in parts]),
+            np.concatenate([part.depths for part in parts]),
+            RowGroups.joined([part.groups for part in parts]),
+            QuestionList.joined([part.questions for part in parts]),
+        )
+
+    def only(self, wanted: Array) -> "OpenNodes":
+        places = np.flatnonzero(wanted)
+        return OpenNodes(
+            self.numbers[places], self.depths[places], self.groups.only(wanted), self.questions.take(places)
+        )
 
 
 def plant(dataset: Dataset, rules: Rules) -> Tree:
@@ -63,10 +79,8 @@ def split(dataset: Dataset, rules: Rules, waiting: OpenNodes, first_number: int)
         raise InputError(f"That question about {name} sends every row of the node the same way.")
     depths = waiting.depths[parents] + 1
     children = new_nodes(dataset, rules, groups, depths, branches)
-    is_open = children.records["status"] == Status.OPEN
-    places = np.flatnonzero(is_open)
-    still_open = OpenNodes(first_number + places, depths[places], groups.only(is_open), children.questions.take(places))
-    return children, waiting.numbers[parents], still_open
+    numbered = OpenNodes(first_number + np.arange(len(children)), depths, groups, children.questions)
+    return children, waiting.numbers[parents], numbered.only(children.records["status"] == Status.OPEN)
 
 
 def new_nodes(dataset: Dataset, rules: Rules, groups: RowGroups, depths: Array, branches: Array) -> Nodes:

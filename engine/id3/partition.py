@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups, runs_in
+from engine.arrays import Array, RowGroups, runs_in, starts_of
 from engine.data.attribute import Attribute
 from engine.id3.question_list import QuestionList
 from engine.id3.questions import Question
@@ -47,18 +47,30 @@ def descend(
 
     A row stops where no branch has its value. Only the nodes in the mask `through` are passed.
     """
-    edges = (tree.parent << 32) | tree.branch
-    passable = tree.is_split if through is None else tree.is_split & through
-    nodes, groups = np.zeros(1, np.intp), RowGroups.single(rows)
+    return descend_each([tree], attributes, RowGroups.single(rows), through)
+
+
+def descend_each(
+    trees: Sequence[Tree], attributes: Sequence[Attribute], groups: RowGroups, through: Array | None = None
+) -> Iterator[tuple[Array, RowGroups]]:
+    """As `descend`, with a group of rows for each tree. Nodes are numbered on from one tree to the next."""
+    nodes = starts_of(np.array([len(tree) for tree in trees]))
+    edges = np.concatenate(
+        [((tree.parent + first) << 32) | tree.branch for tree, first in zip(trees, nodes, strict=True)]
+    )
+    questions = trees[0].questions if len(trees) == 1 else QuestionList.joined([tree.questions for tree in trees])
+    passable = np.concatenate([tree.is_split for tree in trees])
+    if through is not None:
+        passable &= through
     while len(groups.rows):
         yield nodes, groups
         report()
         nodes, groups = nodes[passable[nodes]], groups.only(passable[nodes])
         if not len(nodes):
             return
-        groups, parents, branches = divide(attributes, tree.questions.take(nodes), groups)
+        groups, parents, branches = divide(attributes, questions.take(nodes), groups)
         wanted = (nodes[parents] << 32) | branches
-        nodes = np.searchsorted(edges, wanted).clip(max=len(tree) - 1)
+        nodes = np.searchsorted(edges, wanted).clip(max=len(edges) - 1)
         found = edges[nodes] == wanted
         nodes, groups = nodes[found], groups.only(found)
 

@@ -75,12 +75,7 @@ def regrow(
     dataset: Dataset, rules: Rules, choices: Sequence[Choice], splits: int | None, left_open: Collection[int] = ()
 ) -> tuple[Tree, int]:
     """A tree of so many splits, or a whole one, and the number of choices that no longer apply."""
-    tree, lost = within_leaf_limit(plant(dataset, rules)), 0
-    for choice in choices:
-        try:
-            tree = _make(tree, choice)
-        except (InputError, KeyError, ValueError):
-            lost += 1
+    tree, lost = with_choices(plant(dataset, rules), choices)
     if splits is None:
         return moves.finish(tree), lost
     if rules.takes_most_useful:
@@ -93,6 +88,17 @@ def regrow(
             break
         level = waiting[tree.depth[waiting] == tree.depth[waiting[0]]]
         tree = grow(tree, level[: splits - len(tree.steps)])
+    return tree, lost
+
+
+def with_choices(tree: Tree, choices: Sequence[Choice]) -> tuple[Tree, int]:
+    """A new tree with the choices made, and the number that no longer apply."""
+    tree, lost = within_leaf_limit(tree), 0
+    for choice in choices:
+        try:
+            tree = _make(tree, choice)
+        except (InputError, KeyError, ValueError):
+            lost += 1
     return tree, lost
 
 

@@ -228,7 +228,7 @@ class Tree:
         return self._hanging_from_root(nodes, self.first_child)
 
     def extended(self, layers: Sequence[Nodes], parents: Array) -> "Tree":
-        """The tree with new nodes, numbered on from its own. `parents` has the parent of each, in rising order."""
+        """The tree with new nodes, numbered on from its own. `parents` has each one's, and siblings lie together."""
         firsts, counts = runs_in(parents)
         split = parents[firsts]
         first_child = np.append(self.first_child, np.zeros(len(parents), np.intp))

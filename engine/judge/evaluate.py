@@ -74,9 +74,10 @@ class Trial:
         return _by_level(self.tree, self.loss_as_leaf, self.loss_ending, self.answers.full_loss)
 
 
-def try_on(tree: Tree, examples: Examples) -> Trial:
+def try_on(tree: Tree, examples: Examples, ends: Array | None = None) -> Trial:
+    """`ends` are the nodes that answer for the rows, if those are known."""
     assert examples.actual is not None
-    rows, ends = examples.rows, end_nodes(tree, examples)
+    rows, ends = examples.rows, end_nodes(tree, examples) if ends is None else ends
     actual = examples.actual[rows]
     if isinstance(tree.target, Classes):
         actual = np.minimum(actual.astype(np.intp), len(tree.dataset.classes))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Array
+from engine.arrays import Array, RowGroups, starts_of
 from engine.data.attribute import Attribute
 from engine.data.interpret import Conventions, spellings_of
 from engine.data.numbers import NUMBER_LIKE
@@ -16,7 +16,7 @@ from engine.data.table import Column, Table, text_cells, unique_names
 from engine.data.target import Quantity
 from engine.data.typed import read_typed
 from engine.errors import InputError
-from engine.id3.partition import descend
+from engine.id3.partition import descend_each
 from engine.id3.scores import deviation
 from engine.id3.tree import Tree
 from engine.judge.examples import Examples, to_predict
@@ -50,10 +50,17 @@ def asked_attributes(tree: Tree) -> list[int]:
 
 
 def end_nodes(tree: Tree, examples: Examples) -> Array:
-    ends = np.zeros(len(examples.table), np.int32)
-    for nodes, groups in descend(tree, examples.attributes, examples.rows):
+    return end_nodes_of_each([tree], [examples])[0]
+
+
+def end_nodes_of_each(trees: Sequence[Tree], examples: Sequence[Examples]) -> list[Array]:
+    """For trees on the same columns, each with other rows of the same table."""
+    ends = np.zeros(len(examples[0].table), np.int32)
+    rows = RowGroups.joined([RowGroups.single(each.rows) for each in examples])
+    for nodes, groups in descend_each(trees, examples[0].attributes, rows):
         ends[groups.rows] = np.repeat(nodes, groups.sizes)
-    return ends[examples.rows]
+    firsts = starts_of(np.array([len(tree) for tree in trees])).tolist()
+    return [ends[each.rows] - first for each, first in zip(examples, firsts, strict=True)]
 
 
 def predict(tree: Tree, examples: Examples) -> Predictions:

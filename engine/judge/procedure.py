@@ -77,7 +77,7 @@ def follow(
     pruning = procedure.pruning
     if pruning and pruning.is_best_size:
         sizing = sizing_of(dataset, rules, procedure.choices, table, seed)
-        return Followed(sizing.tree(sizing.best), regrow(dataset, rules, procedure.choices, 0)[1], sizing)
+        return Followed(sizing.tree(sizing.best), sizing.lost, sizing)
     tree, lost = regrow(dataset, rules, procedure.choices, procedure.splits, procedure.left_open)
     if pruning is None:
         return Followed(tree, lost)

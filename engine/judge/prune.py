@@ -1,22 +1,21 @@
 """Pruning: a subtree becomes a leaf if, by the chosen reckoning, the leaf would do as well."""
 
-import math
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from statistics import NormalDist
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import Quantity
+from engine.data.target import Quantity, Target
 from engine.errors import InputError
 from engine.id3.moves import cut
 from engine.id3.naming import asked_at
 from engine.id3.nodes import Status
 from engine.id3.scores import TOLERANCE
 from engine.id3.tree import Tree
-from engine.judge.evaluate import training_loss, try_on
+from engine.judge.evaluate import try_on
 from engine.judge.examples import Examples
 from engine.judge.predict import asked_attributes
 from engine.judge.weakest_link import Links, protected_in, weakest_links
@@ -48,8 +47,6 @@ class Plan:
     spared: Array
     # A split must do better than a leaf by more than this.
     allowance: float = 0.0
-    # What each leaf of a quantity is charged under error-based pruning.
-    charge: float = 0.0
     # For cost-complexity, whose cuts go on to the root.
     links: Links | None = None
 
@@ -98,31 +95,19 @@ def plan_pruning(tree: Tree, method: Method, validation: Examples | None = None,
         # Rows that find no branch at a split are answered, and may be got wrong, right there.
         return _bottom_up(tree, method, trial.loss_as_leaf, trial.loss_ending, protected)
     if isinstance(tree.target, Quantity):
-        return _by_information_criterion(tree, protected)
+        raise InputError("Error-based pruning counts wrong classes, and a quantity has none.")
     rows, errors = in_rows(tree, tree.weights), in_rows(tree, tree.target.own_loss(tree.statistics))
     return _bottom_up(tree, method, pessimistic_errors(rows, errors), np.zeros(len(tree)), protected, _LEAF_BONUS)
+
+
+def methods_for(target: Target) -> list[Method]:
+    """The usual one comes first."""
+    return [Method.COST_COMPLEXITY, Method.REDUCED_ERROR] if isinstance(target, Quantity) else list(Method)
 
 
 def in_rows(tree: Tree, amounts: Array) -> Array:
     """Survey weights are scaled to average 1: a weight of 5,000.5 is not the evidence of 5,000 rows."""
     return amounts if tree.target.has_counts else amounts * (tree.sizes[0] / tree.weights[0])
-
-
-def _by_information_criterion(tree: Tree, protected: Array) -> Plan:
-    """Schwarz's BIC: each leaf is charged ln n times the noise, twice: for its mean and for its split.
-
-    The noise is the variance that the pruned tree leaves, so the two are found together.
-    """
-    rows, losses = float(in_rows(tree, tree.weights)[0]), in_rows(tree, tree.target.own_loss(tree.statistics))
-    noise = losses[0] / max(rows - 1, 1)
-    while True:
-        charge = 2 * math.log(rows) * noise
-        plan = _bottom_up(tree, Method.ERROR_BASED, losses + charge, np.zeros(len(tree)), protected)
-        pruned = plan.apply()
-        left = float(in_rows(tree, np.array(training_loss(pruned)))) / max(rows - pruned.leaf_count, 1)
-        if left >= 0.99 * noise:
-            return replace(plan, charge=charge)
-        noise = left
 
 
 def _bottom_up(

@@ -10,20 +10,27 @@ from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.holdout import dealt
 from engine.data.table import Table
-from engine.id3.replay import Choice, regrow
+from engine.id3 import moves
+from engine.id3.grove import Grove, plant_together
+from engine.id3.nodes import Status
+from engine.id3.replay import Choice, with_choices
 from engine.id3.rules import Categories, Rules
 from engine.id3.scores import TOLERANCE
-from engine.id3.together import finish_together
 from engine.id3.tree import Tree
 from engine.judge.evaluate import Trial, training_loss, try_on
-from engine.judge.examples import held_out
+from engine.judge.examples import Examples, held_out
 from engine.judge.figures import Answers
+from engine.judge.predict import end_nodes, end_nodes_of_each
 from engine.judge.weakest_link import Links, protected_in, weakest_links
-from engine.progress import part
+from engine.progress import report
 
-FOLDS = 10
+# The folds for so many rows or more. The more there are, the less a tree changes for lacking some.
+FOLDS_FROM = {50_000: 3, 5_000: 5, 2: 10, 0: 0}
+# The trees are grown to so many leaves, and then until they have so many times as many as the best size.
+FIRST_LEAVES, REACH = 48, 4
+_ROWS_IN_A_GROVE = 2_000_000
 # A smaller tree counts as being as good if its error is within so many standard errors of the least.
-LEEWAY = 0.75
+LEEWAY = 2 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +48,8 @@ class Sizing:
     # What it was worked out for.
     choices: tuple[Choice, ...]
     seed: int
+    # How many of the choices do not apply.
+    lost: int
 
     def is_for(self, tree: Tree, choices: Sequence[Choice], seed: int) -> bool:
         whole = self.links.tree
@@ -53,10 +62,6 @@ class Sizing:
     @property
     def best(self) -> int:
         return int(np.flatnonzero(self.errors <= self.bar * (1 + TOLERANCE))[-1])
-
-    @property
-    def best_price(self) -> float:
-        return float(self.prices[self.best])
 
     def nearest(self, leaves: int) -> int:
         return int(abs(np.log(self.leaves / leaves)).argmin())
@@ -78,11 +83,37 @@ def plain_rules(rules: Rules) -> Rules:
 
 
 def sizing_of(dataset: Dataset, rules: Rules, choices: Sequence[Choice], table: Table, seed: int) -> Sizing:
-    folds = min(FOLDS, len(dataset.rows)) if len(dataset.rows) > 1 else 0
-    tests = dealt(dataset.rows, dataset.strata, folds, seed)
-    subsets = [dataset.trained_on(np.setdiff1d(dataset.rows, rows, assume_unique=True)) for rows in tests]
-    with part(0, 0.9):
-        whole, *others = finish_together([regrow(each, rules, choices, 0)[0] for each in (dataset, *subsets)])
+    rows = dataset.rows
+    folds = min(next(count for least, count in FOLDS_FROM.items() if len(rows) >= least), len(rows))
+    tests = dealt(rows, dataset.strata, folds, seed)
+    datasets = [dataset, *(dataset.trained_on(np.delete(rows, np.searchsorted(rows, test))) for test in tests)]
+    # Bins are cut again in each fold, and then no two trees have the same columns.
+    together = 1 if dataset.binning else max(_ROWS_IN_A_GROVE // len(rows), 1)
+    groves, lost = [], list[int]()
+    for start in range(0, len(datasets), together):
+        planted = [with_choices(tree, choices) for tree in plant_together(datasets[start : start + together], rules)]
+        groves.append(Grove([moves.finish(tree) if rules.max_leaves else tree for tree, _ in planted]))
+        lost += [count for _, count in planted]
+    leaves = FIRST_LEAVES
+    while True:
+        for grove in groves:
+            grove.grow_to(leaves)
+        whole, *others = [tree for grove in groves for tree in grove.trees()]
+        examples = [held_out(table, tree.dataset, test) for tree, test in zip(others, tests, strict=True)]
+        sizing = Sizing(
+            *_curve(moves.cut(whole, whole.open_nodes, Status.PRUNED), others, examples), tuple(choices), seed, lost[0]
+        )
+        wanted = REACH * int(sizing.leaves[sizing.best])
+        if wanted <= whole.leaf_count or not len(whole.open_nodes):
+            return sizing
+        leaves = max(wanted, 2 * leaves)
+        report(math.log(min(leaves, len(rows))) / math.log(len(rows) + 1))
+
+
+def _curve(
+    whole: Tree, others: Sequence[Tree], examples: Sequence[Examples]
+) -> tuple[Links, Array, Array, Array, Array, float]:
+    """The first fields of a `Sizing`, given each fold's tree and the rows that it was grown without."""
     links = weakest_links(whole, protected_in(whole))
     # A split that saves nothing goes at no price at all.
     prices = np.unique(np.append(0, links.prices[links.cuts]))
@@ -91,26 +122,18 @@ def sizing_of(dataset: Dataset, rules: Rules, choices: Sequence[Choice], table: 
     training_losses = training_loss(whole) + np.append(0, np.cumsum(links.saved[links.cuts]))[cuts_made]
     # Each size is tried at a price in the middle of its range, in proportion to the rows that a fold has.
     typical = np.append(np.sqrt(prices[:-1]) * np.sqrt(prices[1:]), np.finfo(float).max / 2)
-    tried = [
-        _Fold(
-            weakest_links(tree, protected_in(tree)),
-            try_on(tree, held_out(table, tree.dataset, rows)),
-            tree.weights[0] / whole.weights[0],
-        )
-        for tree, rows in zip(others, tests, strict=True)
-    ]
-    losses = sum((fold.losses(typical) for fold in tried), np.zeros(len(prices)))
-    spread = _standard_error([fold.answers(typical[losses.argmin()]) for fold in tried]) if tried else 0.0
-    return Sizing(
-        links,
-        leaves,
-        prices,
-        losses / whole.weights[0],
-        training_losses / whole.weights[0],
-        spread,
-        tuple(choices),
-        seed,
+    ends = (
+        end_nodes_of_each(others, examples)
+        if others and not whole.dataset.binning
+        else map(end_nodes, others, examples)
     )
+    folds = [
+        _Fold(weakest_links(trial.tree, protected_in(trial.tree)), trial, trial.tree.weights[0] / whole.weights[0])
+        for trial in map(try_on, others, examples, ends)
+    ]
+    losses = sum((fold.losses(typical) for fold in folds), np.zeros(len(prices)))
+    spread = _standard_error([fold.answers(typical[losses.argmin()]) for fold in folds]) if folds else 0.0
+    return links, leaves, prices, losses / whole.weights[0], training_losses / whole.weights[0], spread
 
 
 @dataclass(frozen=True, eq=False)

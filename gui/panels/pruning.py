@@ -2,17 +2,16 @@
 
 from functools import partial
 
-from engine.data.forms import Predicted
 from engine.errors import InputError
 from engine.explain.cuts import cut_working
 from engine.id3.naming import asked_at
 from engine.judge.figures import fit_name, fit_text
-from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan
+from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan, methods_for
 from engine.project.changes import Change
 from engine.project.pruning import plan_for, prune, validate_on, with_validation_rows
 from engine.project.work import Work
 from engine.reading.companion import read_companion
-from engine.wording import counted, listed
+from engine.wording import capitalised, counted, listed
 from gui.state.document import Document
 from gui.state.view import View
 from gui.widgets.basics import Choice, button, column, form, label, row, say, scrolling
@@ -29,10 +28,6 @@ _ABOUT = {
     Method.COST_COMPLEXITY: "CART cuts the weakest link first: the split that saves the fewest errors for each leaf "
     "that it adds. Cross-validation says where to stop.",
 }
-_ABOUT_QUANTITY = (
-    "A tree fits noise as well as pattern, so each leaf is charged 2 ln n times the variance that the pruned tree "
-    "leaves (BIC). A split is cut if it does not save that much squared error."
-)
 
 
 class PruningPanel(View):
@@ -40,12 +35,7 @@ class PruningPanel(View):
         super().__init__(document, document.changed)
         self.dialogs = dialogs
         self.plan: Plan | None = None
-        methods = [
-            ("Error-based", Method.ERROR_BASED),
-            ("Reduced-error", Method.REDUCED_ERROR),
-            ("Cost-complexity", Method.COST_COMPLEXITY),
-        ]
-        self.method = Choice("Method", lambda _: self.refresh(), methods)
+        self.method = Choice("Method", lambda _: self.refresh())
         self.about, self.summary = label(role="muted"), label()
         self.hold_out = button(
             "Hold out rows",
@@ -70,11 +60,14 @@ class PruningPanel(View):
         self.setLayout(column(scrolling(*parts, row(self.give_back, None))))
 
     def refresh(self) -> None:
-        work, method = self.document.work, self.method.value
+        work = self.document.work
+        self.method.offer(
+            (capitalised(each), each) for each in (methods_for(work.tree.target) if work.tree else Method)
+        )
+        method = self.method.value
         has_rows = bool(work.settings.validation_share) or work.validation_table is not None
         lacks_rows = method == Method.REDUCED_ERROR and not has_rows
-        is_quantity = work.schema.form == Predicted.AS_QUANTITY
-        self.about.setText(_ABOUT_QUANTITY if is_quantity and method == Method.ERROR_BASED else _ABOUT[method])
+        self.about.setText(_ABOUT[method])
         self.hold_out.setVisible(lacks_rows)
         self.load.setVisible(lacks_rows)
         self.give_back.setVisible(has_rows)

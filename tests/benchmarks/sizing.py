@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.data.forms import Predicted
 from engine.data.settings import Settings
-from engine.judge.prune import Method
+from engine.judge.prune import methods_for
 from engine.project import commands
 from engine.project.pruning import best_size, prune
 from engine.project.work import begin
@@ -54,7 +54,7 @@ def summary(results):
 def run(options):
     peers = json.loads((TABLES / "peers.json").read_text())
     ours = {
-        "TreeStep, `--prune`": lambda work: prune(commands.finish(work), Method.ERROR_BASED),
+        "TreeStep, `--prune`": lambda work: prune(commands.finish(work), methods_for(work.tree.target)[0]),
         **{f"TreeStep, `--best --seed {seed}`": best_size for seed in range(1, 5)},
     }
     found = {peer: {name: figures[peer] for name, figures in peers.items()} for peer in peers["telco"]}

@@ -11,9 +11,11 @@ from engine.data.holdout import dealt
 from engine.explain.cuts import cut_working
 from engine.explain.formula import as_text
 from engine.id3 import moves
+from engine.id3.grove import Grove, plant_together
 from engine.id3.grow import plant
 from engine.id3.naming import asked_at
 from engine.id3.questions import EachValue
+from engine.id3.rules import Categories
 from engine.judge.evaluate import try_on
 from engine.judge.examples import held_out
 from engine.judge.prune import Method
@@ -25,7 +27,7 @@ from engine.project.pruning import best_size, plan_for, prune, resize, with_vali
 from engine.project.work import revise
 from engine.resources import SAMPLES
 from tests.benchmarks.sizing import scored
-from tests.helpers import bytes_of, cells_of, finished, reopened, shared, table_for, with_weights, work_on
+from tests.helpers import bytes_of, cells_of, finished, random_rows, reopened, shared, table_for, with_weights, work_on
 
 
 def test_best_size_finds_the_rule_behind_the_loans():
@@ -56,11 +58,12 @@ def test_shuffled_labels_give_a_tiny_tree_and_chance_results(sample):
 
 
 @pytest.mark.parametrize("criterion", ["gain", "variance"])
-def test_the_curve_is_what_pruning_each_fold_by_hand_gives(criterion):
+def test_the_curve_is_what_pruning_each_fold_by_hand_gives(criterion, monkeypatch):
+    monkeypatch.setattr("engine.judge.sizing.FIRST_LEAVES", 1_000)
     for seed in range(5):
         rows, settings = table_for(criterion, Random(seed), 90)
         rows, settings = with_weights(rows, settings, [Random(row).random() + 0.2 for row in range(len(rows) - 1)])
-        work = best_size(work_on(rows, settings))
+        work = prune(finished(rows, settings), Method.COST_COMPLEXITY)
         dataset, sizing, losses = work.tree.dataset, work.sizing, []
         assert [sizing.tree(size).leaf_count for size in range(len(sizing.leaves))] == sizing.leaves.tolist()
         prices = [*np.sqrt(sizing.prices[1:] * sizing.prices[:-1]), np.inf]
@@ -117,8 +120,14 @@ def test_the_melons_are_pruned_against_their_validation_file(exported, tmp_path)
     assert exported(tmp_path / "t.treestep", "--folds", 2)["validation"] == pruned["validation"]
 
 
-@pytest.mark.parametrize("sample", ["loans", "diabetes"])
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize(
+    ("sample", "method"),
+    [
+        *(("loans", method) for method in Method),
+        ("diabetes", Method.REDUCED_ERROR),
+        ("diabetes", Method.COST_COMPLEXITY),
+    ],
+)
 def test_every_cut_has_a_working_that_ends_in_its_figures(sample, method):
     plan = plan_for(commands.finish(with_validation_rows(work_on(sample))), method)
     for node in plan.cuts[:20].tolist():
@@ -133,3 +142,15 @@ def test_the_working_of_a_c45_estimate_can_be_followed():
     assert lines[1] == "f = (2 + 0.5)/18 = 0.139"
     assert lines[3] == "Expected errors = 18 × 0.2028 = 3.65"
     assert lines[4] == "Branches = 1.24 + 2.41 + 1.79 = 5.44"
+
+
+def test_trees_in_a_grove_are_those_that_grow_alone():
+    for seed in range(10):
+        tree = work_on(random_rows(Random(seed), 120), categories=Categories.TWO_GROUPS).tree
+        datasets = [tree.dataset.trained_on(tree.dataset.rows[first::2]) for first in (0, 1)]
+        grove = Grove(plant_together(datasets, tree.rules))
+        grove.grow_to(3)
+        grove.grow_to(1_000)
+        assert [bytes_of(each) for each in grove.trees()] == [
+            bytes_of(moves.finish(plant(each, tree.rules))) for each in datasets
+        ]

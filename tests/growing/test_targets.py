@@ -13,6 +13,7 @@ from sklearn import metrics
 from engine.data import edits
 from engine.data.settings import Settings
 from engine.data.target import Quantity
+from engine.errors import InputError
 from engine.explain.columns import DEFAULT_BINNING, overview
 from engine.explain.narration import candidate_name
 from engine.explain.practice import mark_impurity
@@ -26,7 +27,7 @@ from engine.project import commands
 from engine.project.changes import Change
 from engine.project.history import History
 from engine.project.pruning import prune
-from engine.project.roles import set_targets
+from engine.project.roles import bands_at, set_target, set_targets
 from engine.project.work import begin, revise
 from engine.reading.files import read_table
 from engine.resources import RESOURCES, SAMPLES
@@ -265,3 +266,44 @@ def test_several_targets_share_their_held_out_rows_and_are_saved_with_every_step
     assert [json.loads(as_json(work)) for work in works_in(reopened(history, tmp_path))] == [
         json.loads(as_json(work)) for work in works_in(history)
     ]
+
+
+def test_a_declared_label_that_is_not_chosen_is_not_asked_about(exported):
+    found = exported(shared("real/Music.arff"), "--target", "happy-pleased", "--levels", 1)
+    assert [column["name"] for column in found["columns"] if not column["used"]][:2] == [
+        "amazed-suprised",
+        "relaxing-clam",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "edges"),
+    [
+        ("100;200", (100, 200)),
+        ("200, 100", (100, 200)),
+        ("50,100.5,200", (50, 100.5, 200)),
+        ("30,45", None),
+        ("900", None),
+    ],
+)
+def test_typed_edges_are_read_as_meant_or_refused(typed, edges):
+    schema = work_on("diabetes").schema
+    if edges:
+        assert bands_at(typed, schema).edges == edges
+    else:
+        with pytest.raises(InputError):
+            bands_at(typed, schema)
+
+
+@pytest.mark.parametrize("typed", ["5e12", "5 trillion", "5,000,000,000,000"])
+def test_practice_takes_a_large_variance_as_it_is_shown(typed):
+    tree = work_on([["x", "y"], *zip("aabb", [2e6, 4e6, 6e6, 8e6], strict=True)]).tree
+    assert mark_impurity(typed, tree, 0).right
+
+
+def test_one_of_several_targets_keeps_its_steps_alone_and_another_says_why_it_has_no_tree():
+    rows = [["x", "w", "a", "b"], ["p", 1, "y", "y"], ["q", 2, "n", "n"], ["q", 3, "", "n"]]
+    work = commands.step(work_on(rows, Settings(target="a", targets=("a", "b"), weight="w", used={"x": True})))
+    assert len(set_target(work, "a").tree.steps) == 1
+    broken = revise(work, "", edits.with_cells(work.table, 2, 1, [["-1"]]))
+    assert 'There is no tree for "b"' in " ".join(broken.notes)

@@ -1,7 +1,9 @@
 """How counts, figures and lists are written, so that they read the same everywhere."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 MISSING = "(missing)"
 
@@ -78,3 +80,28 @@ def quoted(text: str) -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]
+
+
+def told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
+    """Each text cut to about `most` characters, but never so that two come out alike."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for text in dict.fromkeys(texts):
+        alike[shortened(text, most)].append(text)
+    cut = {group[0]: short for short, group in alike.items() if len(group) == 1}
+    for group in (group for group in alike.values() if len(group) > 1):
+        # Keep the stretch in which they differ, from the start of its word.
+        same = len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*group, strict=False))))
+        start = max(group[0].rfind(" ", 0, same) + 1, same - most // 4)
+        if start > most // 4:
+            endings = told_apart((text[start:] for text in group), most)
+            cut |= {text: f"{text[: most // 4].rstrip()}…{endings[text[start:]]}" for text in group}
+        else:
+            cut |= told_apart(group, 2 * most)
+    return cut
+
+
+def whole_percent(share: float) -> str:
+    """It reaches 0 or 100 only when the share does."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{100 * share + 1e-9:.0f}%"

@@ -39,6 +39,9 @@ class ScriptedDialogs(Dialogs):
     def put_in_order(self, title, names):
         return self.answers.pop(0)
 
+    def ask_text(self, title, question, text):
+        return self.answers.pop(0)
+
     def tell(self, text, *, problem=False, details=""):
         self.told.append(text)
 
@@ -128,7 +131,7 @@ class Driver:
         self.choose(self.window.menus.target.box, name)
 
     def click_node(self, node):
-        self.press("Fit")
+        self.canvas.fit()
         self.click(self.canvas, self.canvas.rect_of(self.canvas.scene.nodes.index(node)).center().toPoint())
 
     def click_cell(self, view, row, column=0):

@@ -118,10 +118,16 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
 
     add = parser.add_argument_group("pictures and pages").add_argument
     add("--scale", type=_within(float, 1, 8), default=2.0, metavar="X", help="times screen resolution (2)")
-    add("--size", choices=("slide", "page"), help="fit a 16:9 slide or an A4 page")
+    add("--size", choices=("slide", "slide-4-3", "page"), help="fill a 16:9 or 4:3 slide, or an A4 page")
+    add("--whole", **switch, help="draw as much of the tree as a PNG can hold, whatever its shape")
+    add("--plain", **switch, help="for an audience: shares, rows and names, with no entropy or gain")
+    add("--name", nargs=2, metavar=("NODE", "TEXT"), **many, help="your own name for a node")
+    add("--overview", **switch, help="draw the whole tree as bars, each as wide as its rows")
+    add("--regions", nargs="*", metavar="COLUMN", help="draw the rows and regions over two columns, or over one")
+    add("--top-down", **switch, help="never turn the tree to make it fit")
     add("--theme", choices=("light", "dark", "print"), default="light", help="print is black and white")
     add("--transparent", **switch, help="leave the background clear")
-    add("--left-to-right", **switch, help="draw sideways, with compact leaves")
+    add("--left-to-right", **switch, help="draw sideways")
     add("--title", default="", metavar="TEXT", help="a title above the picture or page")
     add("--frames", choices=("step", "level"), help="one numbered PNG, or GIF frame, for each step or level")
     add("--worksheet", **switch, help="make the .html a worksheet with an answer key")
@@ -136,4 +142,6 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
         options.prune or options.prune_reduced_error or options.validation
     ):
         parser.error("--best and --prune-cost-complexity choose the size by cross-validation: give no other pruning.")
+    if len(options.regions or ()) > 2 or (options.overview and options.regions is not None):
+        parser.error("Give --overview, or --regions with two columns at most.")
     return options

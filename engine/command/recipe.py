@@ -79,6 +79,17 @@ def opened(options: Namespace) -> History:
 
 
 def grown(options: Namespace, history: History) -> History:
+    history = _grown(options, history)
+    for number, name in options.name:
+        if (node := _node(number)) >= len(history.now.grown):
+            raise InputError(
+                f"There is no node {node} to name: the tree's nodes are 0 to {len(history.now.grown) - 1}."
+            )
+        history = history.then(commands.name_node(history.now, history.now.grown.key(node), name), Change.NAME)
+    return history
+
+
+def _grown(options: Namespace, history: History) -> History:
     """A project keeps the tree that was saved, and a window starts at the root, unless asked."""
     if options.test:
         history = history.then(

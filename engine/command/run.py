@@ -45,14 +45,18 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         told.append(
             f"{quoted(weight)} is used as an ordinary column. If it says how much each row counts, give it as --weight."
         )
-    style = Style(sideways=options.left_to_right)
+    style = Style(sideways=options.left_to_right, may_turn=not options.top_down, plain=options.plain)
+    view = "overview" if options.overview else "cards" if options.regions is None else "regions"
     picture = Picture(
         style,
         options.theme,
         options.transparent,
         options.title,
         options.scale,
-        options.size,
+        whole=options.whole,
+        size=options.size,
+        view=view,
+        columns=tuple(map(work.table.named, options.regions or ())),
         frames=options.frames,
         worksheet=options.worksheet,
     )

@@ -11,6 +11,8 @@ from engine.data.bins import Binning, binned
 from engine.data.packing import Pack, pack
 from engine.data.target import Target
 
+_MOST_REPEATS = 500_000
+
 
 def _no_rows() -> Array:
     return np.empty(0, np.intp)
@@ -100,3 +102,19 @@ class Dataset:
             weights = self.target.weights_of(rows)
             attributes = tuple(binned(a, self.binning, rows, weights) if a.numeric else a for a in originals)
         return replace(self, rows=rows, attributes=attributes, packs=pack(attributes, self.target.attribute))
+
+    def with_repeats_written_out(self, seed: int) -> "Dataset":
+        """A table of frequencies as unweighted rows, so that a row's repeats can go to different folds.
+
+        Of very many, a sample is taken. Any other dataset stays as it is.
+        """
+        if not (self.target.weights and self.target.has_frequencies):
+            return self
+        rows = np.sort(np.concatenate([self.rows, self.validation_rows]))
+        counts = self.target.weights.values[rows]
+        if counts.sum() > _MOST_REPEATS:
+            counts = np.random.RandomState(seed).multinomial(_MOST_REPEATS, counts / counts.sum())
+        unweighted = replace(self.target, weights=None)
+        return replace(
+            self, target=unweighted, rows=np.repeat(rows, counts.astype(np.intp)), validation_rows=_no_rows()
+        )

@@ -1,6 +1,7 @@
 """Which rows the tree grows on, and which are held out to test or to prune it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,7 +49,12 @@ def hold_out(rows: Array, classes: Array, share: float, seed: int) -> tuple[Arra
     return np.sort(ordered[~held]), np.sort(ordered[held])
 
 
-def dealt(rows: Array, classes: Array, folds: int, seed: int) -> list[Array]:
-    """The rows of each fold, dealt like cards so that each has its share of every class."""
-    shuffled = shuffled_by_class(rows, classes, seed)
-    return [np.sort(shuffled[fold::folds]) for fold in range(folds)]
+class Fold(NamedTuple):
+    training: Array
+    test: Array
+
+
+def dealt(rows: Array, classes: Array, folds: int, seed: int) -> list[Fold]:
+    """The rows are dealt like cards, so that each fold has its share of every class. A row may be there twice."""
+    order = shuffled_by_class(np.arange(len(rows)), classes[rows], seed)
+    return [Fold(np.delete(rows, order[fold::folds]), rows[np.sort(order[fold::folds])]) for fold in range(folds)]

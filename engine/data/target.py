@@ -39,6 +39,10 @@ class Target(ABC):
         """Whether a node's weight is a number of rows."""
         return self.weights is None or self.weights.are_counts
 
+    @property
+    def has_frequencies(self) -> bool:
+        return self.weights is not None and self.weights.are_frequencies
+
     def weights_of(self, rows: Array) -> Array | None:
         return self.weights.values.take(rows) if self.weights else None
 

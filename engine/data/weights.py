@@ -14,9 +14,11 @@ from engine.wording import counted, quoted
 
 # Sums of weights must stay far from the ends of a float.
 _LIGHTEST, _HEAVIEST = 1e-100, 1e100
+_COUNT_NAME = re.compile(
+    r"(?i)n|counts?|cases|freq(?:uency)?|(?:number|no\.?)[ _]of[ _](?:cases|rows|people|respondents)"
+)
 _WEIGHT_NAME = re.compile(
-    r"(?i)n|fnlwgt|counts?|cases|freq(?:uency)?|(?:number|no\.?)[ _]of[ _](?:cases|rows|people|respondents)"
-    r"|(?:(?:survey|sampl\w*|case|row|final|design|person|p|f)[ _.]?)?(?:weights?|wt|wgt|wght)"
+    r"(?i)fnlwgt|(?:(?:survey|sampl\w*|case|row|final|design|person|p|f)[ _.]?)?(?:weights?|wt|wgtp?|wght)"
 )
 
 
@@ -41,6 +43,13 @@ class Weights:
         """Whole numbers stand for repeated rows, so limits and pruning count them as rows."""
         return not (self.values % 1 > 0).any()
 
+    @cached_property
+    def are_frequencies(self) -> bool:
+        """Whether each repeat is evidence of its own. One respondent who stands for 1,500 people is still one."""
+        if not self.are_counts or _WEIGHT_NAME.fullmatch(self.name):
+            return False
+        return bool(_COUNT_NAME.fullmatch(self.name) or self.values[self.values > 0].min(initial=1_000) <= 10)
+
 
 def checked_weights(attribute: Attribute, table: Table, rows: Array) -> Weights:
     """The column as weights. Each of `rows` must have one."""
@@ -64,6 +73,8 @@ def checked_weights(attribute: Attribute, table: Table, rows: Array) -> Weights:
 
 def looks_like_weights(attribute: Attribute) -> bool:
     """Only ever a suggestion: a column called weight may hold kilograms."""
-    if attribute.kind != Kind.NUMERIC or not _WEIGHT_NAME.fullmatch(attribute.name):
+    if attribute.kind != Kind.NUMERIC or not (
+        _WEIGHT_NAME.fullmatch(attribute.name) or _COUNT_NAME.fullmatch(attribute.name)
+    ):
         return False
     return not (attribute.values < 0).any()

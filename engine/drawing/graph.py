@@ -1,5 +1,7 @@
 """The part of a tree that is visible, as a networkx graph."""
 
+import heapq
+import math
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -11,8 +13,6 @@ from engine.id3.naming import values_without_rows
 from engine.id3.question_list import Shape
 from engine.id3.tree import ROOT_KEY, Tree
 
-# Whole levels are shown until there would be more nodes than this.
-USUAL_NODES = 800
 MOST_NODES = 20_000
 
 Id = TypeVar("Id", int, Array)
@@ -26,7 +26,10 @@ class Folding:
     folded: frozenset[int] = frozenset()
     unfolded: frozenset[int] = frozenset()
     levels: int | None = None
-    budget: int = USUAL_NODES
+    # The most nodes to show; with None, as many as fit. The subtrees with the fewest rows are folded first.
+    budget: int | None = None
+    # The node that must be in sight, with its branches.
+    kept: int = ROOT_KEY
 
     def folding(self, key: int) -> "Folding":
         return replace(self, folded=self.folded | {key}, unfolded=self.unfolded - {key})
@@ -36,7 +39,8 @@ class Folding:
 
     def revealing(self, tree: Tree, node: int) -> "Folding":
         path = [tree.key(step) for step in tree.path(node)]
-        return replace(self.unfolding(*path[:-1]), root=self.root if self.root in path else ROOT_KEY)
+        root = self.root if self.root in path else ROOT_KEY
+        return replace(self, folded=self.folded.difference(path[:-1]), root=root, kept=path[-1])
 
 
 def empty_leaf_of(node: Id) -> Id:
@@ -46,23 +50,35 @@ def empty_leaf_of(node: Id) -> Id:
 
 def visible_graph(tree: Tree, folding: Folding) -> "nx.DiGraph[int]":
     """Nodes are the tree's own numbers, in order, and then the empty leaves."""
-    folded, unfolded = (np.array(list(keys), np.uint64) for keys in (folding.folded, folding.unfolded))
-    levels, total, in_budget = [np.array([tree.find(folding.root) or 0])], 1, True
-    while len(level := levels[-1]) and len(levels) - 1 != folding.levels:
-        split = level[tree.is_split[level] & ~np.isin(tree.keys[level], folded)]
-        in_budget = in_budget and total + tree.child_count[split].sum() <= folding.budget
-        if not in_budget:
-            split = split[np.isin(tree.keys[split], unfolded)]
-            split = split[total + np.cumsum(tree.child_count[split]) <= MOST_NODES]
-        levels.append(tree.children_of(split))
-        total += len(levels[-1])
-    nodes = np.concatenate(levels)
+    root = tree.find(folding.root) or 0
+    nodes = np.append(root, np.sort(tree.children_of(_unfolded(tree, root, folding))))
     parents = tree.parent[nodes[1:]]
     graph: nx.DiGraph[int] = nx.DiGraph(root=int(nodes[0]))
     graph.add_nodes_from(nodes.tolist())
     graph.add_edges_from(zip(parents.tolist(), nodes[1:].tolist(), strict=True))
     graph.add_edges_from((node, empty_leaf_of(node)) for node in _with_empty_values(tree, np.unique(parents)))
     return graph
+
+
+def _unfolded(tree: Tree, root: int, folding: Folding) -> Array:
+    """The splits whose branches are shown: those that the user has asked for, and then those with the most rows."""
+    folded = set(tree.find_all(folding.folded))
+    kept = tree.find(folding.kept)
+    asked_for = {root, *tree.find_all(folding.unfolded), *(tree.path(kept) if kept else ())}
+    deepest = math.inf if folding.levels is None else tree.depth[root] + folding.levels
+    budget = MOST_NODES if folding.budget is None else folding.budget
+    waiting, shown, count = [(False, 0.0, root)], [], 1
+    while waiting:
+        is_optional, _, node = heapq.heappop(waiting)
+        children = tree.children(node)
+        has_room = count + len(children) <= (budget if is_optional else MOST_NODES)
+        if children and has_room and node not in folded and tree.depth[node] < deepest:
+            shown.append(node)
+            count += len(children)
+            for child in children:
+                if tree.is_split[child]:
+                    heapq.heappush(waiting, (child not in asked_for, -float(tree.weights[child]), child))
+    return np.array(shown, np.intp)
 
 
 def _with_empty_values(tree: Tree, splits: Array) -> list[int]:

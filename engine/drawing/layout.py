@@ -5,6 +5,7 @@ the contour of those before it, and smaller subtrees in between are spread evenl
 *across* (sibling to sibling) and *along* (parent to child), so it serves either orientation.
 """
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -28,7 +29,9 @@ class Place(NamedTuple):
     turn_end: float
 
 
-def lay_out(graph: "nx.DiGraph[int]", boxes: Mapping[int, Box], gap: float, turn: float) -> dict[int, Place]:
+def lay_out(
+    graph: "nx.DiGraph[int]", boxes: Mapping[int, Box], gap: float, turn: float, most_turn: float = math.inf
+) -> dict[int, Place]:
     """`gap` parts neighbours, and `turn` is the least room for edges between layers."""
     layers = list(nx.bfs_layers(graph, graph.graph["root"]))
     order = [node for layer in layers for node in layer]
@@ -39,7 +42,7 @@ def lay_out(graph: "nx.DiGraph[int]", boxes: Mapping[int, Box], gap: float, turn
     places, end, reach = {}, 0.0, 0.0
     for depth, layer in enumerate(layers):
         # Edges that must travel far sideways get more room, or they would lie flat.
-        turn_end = end + (min(turn + reach / 14, 3 * turn) if depth else 0)
+        turn_end = end + (min(turn + reach / 14, most_turn) if depth else 0)
         start = turn_end + max(boxes[node].lead for node in layer)
         reach = 0.0
         for position, node in enumerate(layer, index[layer[0]]):
@@ -105,3 +108,14 @@ def _across(children: dict[int, list[int]], half: list[float]) -> list[float]:
             place[node] += offset[parent]
             offset[node] += offset[parent]
     return place
+
+
+def indented(graph: "nx.DiGraph[int]", boxes: Mapping[int, Box], gap: float, indent: float) -> dict[int, Place]:
+    """As in an outline: each box on a line of its own, a step further along than its parent."""
+    places, end = {}, 0.0
+    depths = nx.shortest_path_length(graph, graph.graph["root"])
+    for node in nx.dfs_preorder_nodes(graph, graph.graph["root"]):
+        along = depths[node] * indent
+        places[node] = Place(end + boxes[node].breadth / 2, along, along, along)
+        end += boxes[node].breadth + gap
+    return places

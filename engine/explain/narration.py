@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine.data.target import Quantity
 from engine.id3.candidates import Candidate, candidates_at
-from engine.id3.describing import prediction_text, stop_reason, tied_classes
-from engine.id3.naming import asked_at, label_of, question_text, way_in
+from engine.id3.describing import prediction_text, statistics_text, stop_reason, tied_classes
+from engine.id3.naming import asked_at, label_of, question_text, rule, way_in
 from engine.id3.nodes import Status
 from engine.id3.tree import Tree
 from engine.wording import counted, listed, shortened, weight_text
@@ -15,6 +15,10 @@ _NAME = 44
 
 def score_text(tree: Tree, value: float) -> str:
     return tree.measure.show(value) + tree.measure.unit
+
+
+def ranked_by(tree: Tree) -> str:
+    return f"{tree.measure.score_name} after the charge" if tree.rules.charge else tree.measure.score_name
 
 
 def candidate_name(tree: Tree, candidate: Candidate) -> str:
@@ -63,7 +67,7 @@ def after_growth(before: Tree, after: Tree) -> str:
     added = len(after.steps) - len(before.steps)
     if added == 1:
         return after_split(after, int(after.steps[-1]))
-    measure = after.measure.score_name
+    measure = ranked_by(after)
     how = "some of them forced" if after.is_forced[after.steps[-added:]].any() else f"each by the highest {measure}"
     return f"Split {counted(added, 'node')}, {how}. {standing(after)}" if added > 0 else standing(after)
 
@@ -90,3 +94,9 @@ def about_node(tree: Tree, node: int, candidates: Sequence[Candidate]) -> str:
     first = f"the mean of its rows, {first}" if isinstance(tree.target, Quantity) else first
     tie = f", which ties with {listed(tied, 3)} and comes first in sorted order" if tied else ""
     return f"A leaf, because {stop_reason(tree, node)}. It predicts {first}{tie}."
+
+
+def about_in_brief(tree: Tree, node: int) -> str:
+    """For a tooltip or a screen reader."""
+    asks = f"\nSplit on {asked_at(tree, node)}" if tree.is_split[node] else ""
+    return f"Node {node}: {rule(tree, node) or 'all rows'}\n{statistics_text(tree, node)}{asks}"

@@ -8,7 +8,7 @@ from html import escape
 from engine.arrays import Array
 from engine.data.target import Quantity
 from engine.explain.formula import as_html
-from engine.explain.narration import after_split, standing
+from engine.explain.narration import after_split, ranked_by, standing
 from engine.explain.working import Working, work_out
 from engine.id3.candidates import candidates_at
 from engine.id3.moves import as_of_step
@@ -55,6 +55,8 @@ def as_page(work: Work, title: str, picture: Callable[[Tree], bytes], *, workshe
     title = title or f"Predicting {tree.dataset.target.name} with ID3"
     steps = [_step(tree, number, node) for number, node in enumerate(tree.steps[:MOST_STEPS].tolist(), 1)]
     parts = [f"<h1>{escape(title)}</h1>", *_data(work)]
+    if work.procedure.pruning:
+        parts.append(_note(f"The splits given are those that {work.procedure.pruning.method} pruning kept."))
     if len(tree.steps) > MOST_STEPS:
         parts.append(_note(f"The tree has {len(tree.steps):,} steps. Only the first {MOST_STEPS} are given here."))
     if worksheet:
@@ -121,9 +123,23 @@ def _exercise(tree: Tree, step: _Step) -> list[str]:
         _where(tree, step, discreet=True),
         f"<p>{summary}: {_BLANK} &nbsp; The node's {measure.impurity.name}: {_BLANK}</p>",
         _table([heading, *([title, "", "", ""] for title in titles)], "exercise"),
-        f"<p>The split with the highest {measure.score_name}: {_BLANK}</p>",
+        f"<p>The split with the highest {ranked_by(tree)}: {_BLANK}</p>",
+        *_charges(tree, step),
         *([go_on] if tree.is_forced[step.node] else []),
     ]
+
+
+def _charges(tree: Tree, step: _Step) -> list[str]:
+    if not tree.rules.charge:
+        return []
+    candidates = sorted(
+        candidates_at(tree, step.node, step.rows)[:MOST_WORKED], key=lambda each: each.question.attribute
+    )
+    charges = [
+        f"{tree.dataset.attributes[each.question.attribute].name} {tree.measure.show(each.charge)}"
+        for each in candidates
+    ]
+    return [_note(f"Each column is charged for the splits that it offers: {', '.join(charges)}.")]
 
 
 def _solution(tree: Tree, step: _Step, picture: Callable[[Tree], bytes]) -> list[str]:
@@ -136,6 +152,7 @@ def _solution(tree: Tree, step: _Step, picture: Callable[[Tree], bytes]) -> list
         _where(tree, step),
         _table([heading, *([w.title, measure.show(w.after), measure.show(w.score)] for w in ranking)]),
         *([_note(f"{counted(step.unworked, 'more column')} with lower scores.")] if step.unworked else []),
+        *_charges(tree, step),
         f"<p><b>{escape(after_split(so_far, node, who='we'))}</b></p>",
         _image(picture(so_far), f"The tree after step {step.number}"),
     ]

@@ -14,7 +14,7 @@ SHARE = 0.5
 
 def charges(dataset: Dataset, measure: Measure, statistics: Array, rows: Array, category_bits: Array) -> Array:
     """For each attribute (axis 0) at each node (axis 1), in units of the node's scale."""
-    rows = dataset.target.weight(statistics) if dataset.target.has_counts else rows
+    rows = dataset.target.weight(statistics) if dataset.target.has_frequencies else rows
     values = dataset.distinct_numbers[:, np.newaxis]
     bits = np.where(values > 0, np.log2(np.maximum(np.minimum(values, rows) - 1, 1)), category_bits.clip(min=0))
     return SHARE * bits / rows * _worth_of_a_bit(measure.impurity, statistics)

@@ -22,11 +22,13 @@ from engine.id3.questions import Cuts, EachValue
 from engine.id3.rules import Rules
 from engine.id3.tree import Tree
 
+# The column and branch of each turn from the root.
+Turns = tuple[tuple[str, str | int], ...]
+
 
 @dataclass(frozen=True)
 class Choice:
-    # The column and branch of each turn from the root.
-    path: tuple[tuple[str, str | int], ...]
+    path: Turns
     # The column that was forced, or None for a leaf.
     column: str | None
     # With None, the column's best question is found again.
@@ -35,6 +37,49 @@ class Choice:
     def renaming(self, old: str, new: str) -> "Choice":
         path = tuple((new if column == old else column, branch) for column, branch in self.path)
         return Choice(path, new if self.column == old else self.column, self.pick)
+
+
+@dataclass(frozen=True)
+class Regrowth:
+    """A branch that the user grew again after the tree was pruned."""
+
+    path: Turns
+    # None if it was finished.
+    splits: int | None
+
+
+def regrowths_in(tree: Tree, last_step: int) -> list[Regrowth]:
+    """The branches whose splits all came after that step."""
+    is_later = tree.is_split & (tree.nodes.records["step"] > last_step)
+    regrowths = []
+    for node in np.flatnonzero(is_later & ~np.append(False, is_later[tree.parent[1:]])).tolist():
+        below = tree.statuses[tree.subtree(node)]
+        splits = int(np.count_nonzero(below == Status.SPLIT)) if (below == Status.OPEN).any() else None
+        regrowths.append(Regrowth(tuple(_turn(tree, child) for child in tree.path(node)[1:]), splits))
+    return regrowths
+
+
+def with_regrowths(tree: Tree, regrowths: Sequence[Regrowth]) -> tuple[Tree, int]:
+    """The tree with those branches grown as far again, and the number that it no longer has."""
+    lost = 0
+    for regrowth in regrowths:
+        try:
+            tree, node = _down(tree, regrowth.path)
+        except KeyError:
+            lost += 1
+            continue
+        if tree.status(node) == Status.PRUNED:
+            tree = moves.reopen(tree, np.array([node]))
+        while len(waiting := np.intersect1d(tree.open_nodes, tree.subtree(node))):
+            to_make = (
+                len(waiting)
+                if regrowth.splits is None
+                else regrowth.splits - int(tree.is_split[tree.subtree(node)].sum())
+            )
+            if to_make <= 0:
+                break
+            tree = moves.finish_below(tree, node) if regrowth.splits is None else grow(tree, waiting[:to_make])
+    return tree, lost
 
 
 def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
@@ -55,9 +100,8 @@ def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
 
 
 def exact_choices_in(tree: Tree) -> list[Choice]:
-    """The user's choices and the splits that lead to them, each in full, so that other rules cannot change them."""
-    is_own = tree.is_forced | (tree.statuses == Status.BY_USER)
-    held = np.flatnonzero((tree.total_below(is_own.astype(np.intp)) > 0) & tree.is_split)
+    """The user's choices. Forced splits and those that lead to them are given in full, to outlast other rules."""
+    held = np.flatnonzero(tree.total_below(tree.is_forced.astype(np.intp)))
     questions = tree.questions.take(held)
     questions.heads["chosen"] = True
     return choices_in(replace(tree, nodes=tree.nodes.changing(held, forced=True).asking(held, questions)))
@@ -68,7 +112,7 @@ def passed_over(tree: Tree) -> frozenset[int]:
     if tree.rules.takes_most_useful:
         return frozenset()
     skipped = tree.open_nodes[tree.open_nodes < tree.steps.max(initial=0)]
-    return frozenset(_routes(tree)[skipped].tolist()) if len(skipped) else frozenset()
+    return frozenset(routes(tree)[skipped].tolist()) if len(skipped) else frozenset()
 
 
 def regrow(
@@ -83,7 +127,7 @@ def regrow(
     while len(tree.steps) < splits:
         waiting = tree.open_nodes
         if left_open:
-            waiting = waiting[~np.isin(_routes(tree)[waiting], np.array(list(left_open), np.uint64))]
+            waiting = waiting[~np.isin(routes(tree)[waiting], np.array(list(left_open), np.uint64))]
         if not len(waiting):
             break
         level = waiting[tree.depth[waiting] == tree.depth[waiting[0]]]
@@ -102,7 +146,7 @@ def with_choices(tree: Tree, choices: Sequence[Choice]) -> tuple[Tree, int]:
     return tree, lost
 
 
-def _routes(tree: Tree) -> Array:
+def routes(tree: Tree) -> Array:
     """A hash of the turns to each node. Unlike its key, it is the same on other rows and columns."""
     parents, questions = tree.parent[1:], tree.questions
     sides = (questions.attributes[parents].astype(np.uint64) << np.uint64(32)) + tree.branch[1:].astype(np.uint64)
@@ -112,12 +156,18 @@ def _routes(tree: Tree) -> Array:
     return tree.path_hashes(np.append(np.uint64(0), turns[way_of.ravel()]))
 
 
-def _make(tree: Tree, choice: Choice) -> Tree:
+def _down(tree: Tree, path: Turns) -> tuple[Tree, int]:
+    """The node at the end of a path, in the tree with any splits that it takes to get there."""
     node = 0
-    for turn in choice.path:
-        if tree.status(node) == Status.OPEN:
+    for turn in path:
+        if tree.status(node) in (Status.OPEN, Status.PRUNED):
             tree = moves.split(tree, node)
         node = {_turn(tree, child): child for child in tree.children(node)}[turn]
+    return tree, node
+
+
+def _make(tree: Tree, choice: Choice) -> Tree:
+    tree, node = _down(tree, choice.path)
     if choice.column is None:
         return moves.cut(tree, np.array([node]))
     index = tree.dataset.index_of[choice.column]

@@ -4,7 +4,7 @@ In that order the number of branches of each node is all the shape there is, so 
 children and depths are derived, and no node points at another.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -174,8 +174,21 @@ class Tree:
         return int(self.keys[node])
 
     def find(self, key: int) -> int | None:
-        found = np.flatnonzero(self.keys == np.uint64(key))
-        return int(found[0]) if len(found) else None
+        if key not in self._found:
+            found = np.flatnonzero(self.keys == np.uint64(key))
+            self._found[key] = int(found[0]) if len(found) else None
+        return self._found[key]
+
+    def find_all(self, keys: Iterable[int]) -> list[int]:
+        return [node for node in map(self.find, keys) if node is not None]
+
+    @cached_property
+    def _found(self) -> dict[int, int | None]:
+        return {ROOT_KEY: 0}
+
+    @cached_property
+    def descendant_count(self) -> Array:
+        return self.total_below(np.ones(len(self), np.intp)) - 1
 
     def question(self, node: int) -> Question:
         return self.questions[node]

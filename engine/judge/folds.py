@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.holdout import dealt, hold_out
+from engine.data.holdout import Fold, dealt, hold_out
 from engine.data.schema import Schema
 from engine.data.table import Table
 from engine.errors import InputError
@@ -43,14 +43,15 @@ def cross_validate(
 
     For a quick estimate, only so many of the folds are `tried`.
     """
-    dataset, settings = tree.dataset, schema.settings
+    settings = schema.settings
+    # Several targets are judged together row by row, so their rows stay whole.
+    dataset = tree.dataset.with_repeats_written_out(settings.seed) if len(schema.targets) == 1 else tree.dataset
     rows, strata = np.sort(np.concatenate([dataset.rows, dataset.validation_rows])), dataset.strata
     if not 2 <= folds <= len(rows):
         raise InputError(f"The number of folds must be from 2 to the number of rows, {len(rows):,}; not {folds}.")
-    tests, results = _test_rows(schema, rows, strata, folds)[:tried], []
-    for fold, test_rows in enumerate(tests):
+    tests, results = _folds(schema, rows, strata, folds)[:tried], []
+    for fold, (others, test_rows) in enumerate(tests):
         with part(fold / len(tests), (fold + 1) / len(tests)):
-            others = np.setdiff1d(rows, test_rows, assume_unique=True)
             training, held = hold_out(others, strata, settings.validation_share, settings.seed)
             subset = replace(dataset.trained_on(training), validation_rows=held)
             validation = held_out(schema.table, subset, held)
@@ -61,12 +62,12 @@ def cross_validate(
     return CrossValidation(Answers.joined(results), [answers.figures.headline for answers in results], procedure)
 
 
-def _test_rows(schema: Schema, rows: Array, strata: Array, folds: int) -> list[Array]:
+def _folds(schema: Schema, rows: Array, strata: Array, count: int) -> list[Fold]:
     if len(schema.targets) == 1:
-        return dealt(rows, strata, folds, schema.settings.seed)
+        return dealt(rows, strata, count, schema.settings.seed)
     # Several targets share their folds, whichever rows each of them lacks.
-    shared = dealt(np.arange(len(strata)), np.zeros(len(strata)), folds, schema.settings.seed)
-    tests = [np.intersect1d(fold, rows, assume_unique=True) for fold in shared]
-    if max(map(len, tests)) == len(rows):
+    shared = dealt(np.arange(len(strata)), np.zeros(len(strata)), count, schema.settings.seed)
+    folds = [Fold(*(np.intersect1d(some, rows, assume_unique=True) for some in fold)) for fold in shared]
+    if not all(len(fold.training) for fold in folds):
         raise InputError(f"Too few rows have a value for {quoted(schema.target_name)} to make folds of them.")
-    return [fold for fold in tests if len(fold)]
+    return [fold for fold in folds if len(fold.test)]

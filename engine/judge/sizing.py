@@ -77,18 +77,17 @@ def rules_for_best_size(rules: Rules) -> Rules:
 
 def plain_rules(rules: Rules) -> Rules:
     """Without what Best size has set, if it has."""
-    if rules != rules_for_best_size(rules):
-        return rules
-    return replace(rules, categories=Categories.EACH_VALUE, join_missing=False, charge=False)
+    return replace(rules, categories=Categories.EACH_VALUE, join_missing=False, charge=False) if rules.charge else rules
 
 
 def sizing_of(dataset: Dataset, rules: Rules, choices: Sequence[Choice], table: Table, seed: int) -> Sizing:
-    rows = dataset.rows
-    folds = min(next(count for least, count in FOLDS_FROM.items() if len(rows) >= least), len(rows))
-    tests = dealt(rows, dataset.strata, folds, seed)
-    datasets = [dataset, *(dataset.trained_on(np.delete(rows, np.searchsorted(rows, test))) for test in tests)]
-    # Bins are cut again in each fold, and then no two trees have the same columns.
-    together = 1 if dataset.binning else max(_ROWS_IN_A_GROVE // len(rows), 1)
+    to_deal = replace(dataset, validation_rows=dataset.rows[:0]).with_repeats_written_out(seed)
+    rows = to_deal.rows
+    count = min(next(count for least, count in FOLDS_FROM.items() if len(rows) >= least), len(rows))
+    folds = dealt(rows, dataset.strata, count, seed)
+    tests, datasets = [fold.test for fold in folds], [dataset, *(to_deal.trained_on(fold.training) for fold in folds)]
+    # Trees can grow together only on the same columns and target. Bins are cut again in each fold.
+    together = 1 if dataset.binning or dataset.target.has_frequencies else max(_ROWS_IN_A_GROVE // len(rows), 1)
     groves, lost = [], list[int]()
     for start in range(0, len(datasets), together):
         planted = [with_choices(tree, choices) for tree in plant_together(datasets[start : start + together], rules)]
@@ -122,18 +121,23 @@ def _curve(
     training_losses = training_loss(whole) + np.append(0, np.cumsum(links.saved[links.cuts]))[cuts_made]
     # Each size is tried at a price in the middle of its range, in proportion to the rows that a fold has.
     typical = np.append(np.sqrt(prices[:-1]) * np.sqrt(prices[1:]), np.finfo(float).max / 2)
-    ends = (
-        end_nodes_of_each(others, examples)
-        if others and not whole.dataset.binning
-        else map(end_nodes, others, examples)
-    )
+    tested = np.concatenate([each.rows for each in examples] or [np.zeros(0, np.intp)])
+    can_go_together = others and not whole.dataset.binning and np.bincount(tested).max() == 1
+    ends = end_nodes_of_each(others, examples) if can_go_together else map(end_nodes, others, examples)
     folds = [
         _Fold(weakest_links(trial.tree, protected_in(trial.tree)), trial, trial.tree.weights[0] / whole.weights[0])
         for trial in map(try_on, others, examples, ends)
     ]
     losses = sum((fold.losses(typical) for fold in folds), np.zeros(len(prices)))
     spread = _standard_error([fold.answers(typical[losses.argmin()]) for fold in folds]) if folds else 0.0
-    return links, leaves, prices, losses / whole.weights[0], training_losses / whole.weights[0], spread
+    return (
+        links,
+        leaves,
+        prices,
+        losses / (sum(fold.trial.reached[0] for fold in folds) or 1),
+        training_losses / whole.weights[0],
+        spread,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,4 +168,4 @@ def _standard_error(folds: Sequence[Answers]) -> float:
     answers = Answers.joined(folds)
     losses, weights = answers.target.loss(answers.actual, answers.predicted), answers.weights
     squares = (losses - np.average(losses, weights=weights)) ** 2
-    return math.sqrt(squares @ (weights if answers.target.has_counts else weights**2)) / float(weights.sum())
+    return math.sqrt(squares @ weights**2) / float(weights.sum())

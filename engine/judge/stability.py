@@ -24,7 +24,7 @@ class Stability:
 def stability_at(tree: Tree, rows: Array, seed: int) -> Stability:
     dataset, weights, size = tree.dataset, tree.target.weights, len(rows)
     chances = None
-    if weights and weights.are_counts:
+    if weights and weights.are_frequencies:
         # The rows to draw from are the repeated ones.
         size, chances = int(min(weights.values[rows].sum(), _MOST_REPEATS)), shares(weights.values[rows])
         dataset = replace(dataset, target=replace(tree.target, weights=None))

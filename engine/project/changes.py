@@ -19,6 +19,7 @@ class Change(Enum):
     RESIZE = "Change size"
     ORDER = "Change order"
     VALIDATION_FILE = "Load validation file"
+    NAME = "Name node"
     SETTINGS = "Change settings"
     TARGET = "Change target"
     KIND = "Change kind"

@@ -12,14 +12,15 @@ from engine.data.dataset import Dataset
 from engine.data.outcome import held_to, outcome_of
 from engine.data.schema import describe
 from engine.data.table import ReadOptions, Table
+from engine.drawing.regions import with_cut_moved
 from engine.errors import InputError
 from engine.explain import narration
 from engine.id3 import moves
 from engine.id3.describing import prediction_text
 from engine.id3.naming import asked_at
 from engine.id3.nodes import Status
-from engine.id3.questions import Question
-from engine.id3.replay import regrow
+from engine.id3.questions import Cuts, Question
+from engine.id3.replay import regrow, routes
 from engine.id3.tree import Tree
 from engine.judge.procedure import Procedure
 from engine.judge.sizing import plain_rules
@@ -117,6 +118,28 @@ def make_leaf(work: Work, key: int) -> Work:
     )
 
 
+def move_cut(work: Work, key: int, cut: int, value: float, asked_of: Dataset) -> Work:
+    """Force a node's question with one of its thresholds somewhere else."""
+    node = work.grown.find(key)
+    if node is None or not work.grown.is_split[node] or work.grown.dataset is not asked_of:
+        return work
+    question = work.grown.question(node)
+    if not isinstance(question, Cuts) or cut >= len(question.thresholds):
+        return work
+    moved = with_cut_moved(work.grown, node, cut, value)
+    return work if moved == question else force(work, key, moved)
+
+
+def name_node(work: Work, key: int, name: str) -> Work:
+    """With no name, it has none."""
+    if (node := work.grown.find(key)) is None:
+        return work
+    route, name = int(routes(work.grown)[node]), " ".join(name.split())
+    names = {each: text for each, text in {**work.names, route: name}.items() if text}
+    said = f"Node {node} is now called {quoted(name)}." if name else f"Node {node} has no name now."
+    return replace(work, names=names, said=said, focus=key, stamp=object())
+
+
 def test_on(work: Work, table: Table | None, share: float = 0.0, seed: int | None = None) -> Work:
     """Test on the rows of another table, on a share of this one, or on nothing."""
     said = f"Testing on {table.name}." if table else f"Holding out {share:.0%} of the rows to test on."
@@ -153,8 +176,17 @@ def _with_renamed_column(work: Work, table: Table) -> Work:
         # A name such as "Id" would set the column aside, from under the tree.
         schema = held_to(schema, outcome_of(work.schema).renaming(old, new))
     renamed = rebuilt(work, f"Renamed {quoted(old)} to {quoted(new)}.", schema, work.rules)
+    # A route is made of the columns' names, so the nodes' names need new ones.
+    ways = (
+        routes(renamed.tree)
+        if renamed.tree and work.tree and len(renamed.tree) == len(work.tree) and work.names
+        else None
+    )
+    names = work.names if ways is None else {int(ways[node]): name for node, name in work.node_names.items()}
     return replace(
-        renamed, noted=replace(renamed.noted, choices=tuple(each.renaming(old, new) for each in renamed.noted.choices))
+        renamed,
+        names=names,
+        noted=replace(renamed.noted, choices=tuple(each.renaming(old, new) for each in renamed.noted.choices)),
     )
 
 

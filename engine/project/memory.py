@@ -1,5 +1,6 @@
 """Past work, kept as its difference from the work beside it, so that the two share the rest."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -26,6 +27,7 @@ class TreeMemory:
     # None while the table gives no tree.
     patch: TreePatch | None
     procedure: Procedure
+    names: Mapping[int, str]
     lesson: Nodes | None = None
 
 
@@ -52,7 +54,9 @@ class Memory:
             twin = _twin_in(beside, each.schema.target_name)
             patch = TreePatch.between(twin.tree if twin else None, each.tree) if each.tree else None
             trees.append(
-                TreeMemory(outcome_of(each.schema), patch, each.noted, each.lesson.nodes if each.lesson else None)
+                TreeMemory(
+                    outcome_of(each.schema), patch, each.noted, each.names, each.lesson.nodes if each.lesson else None
+                )
             )
         return Memory(
             TablePatch.between(beside.table if beside else None, work.table),
@@ -96,6 +100,7 @@ class Memory:
                 held_to(schema, outcome),
                 self.rules,
                 noted=tree.procedure,
+                names=tree.names,
                 test_table=test_table,
                 validation_table=validation_table,
                 said=self.said,

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from engine.judge.evaluate import training_fit
 from engine.judge.figures import fit_name, fit_text
-from engine.judge.prune import Method
 from engine.project.work import Work
 
 # A textbook's table is too small to say, and a gap below this is no cause for alarm.
@@ -18,7 +17,9 @@ def may_overfit(work: Work) -> bool:
     if tree is None or len(tree.open_nodes) or tree.sizes[0] < _FEWEST_ROWS or tree.leaf_count < _FEWEST_LEAVES:
         return False
     pruning = work.procedure.pruning
-    return not (pruning and pruning.method == Method.COST_COMPLEXITY)
+    # The plot of sizes has told the user already.
+    is_sized = pruning is not None and (pruning.is_best_size or work.sizing is not None)
+    return not is_sized or work.procedure.is_steered_since
 
 
 def overfitting(work: Work) -> str | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.data.table import Table
-from engine.id3.replay import exact_choices_in
+from engine.id3.replay import choices_in, exact_choices_in
 from engine.judge.examples import to_test
 from engine.judge.figures import error_name, error_text
 from engine.judge.procedure import Procedure, Pruning
@@ -64,15 +64,24 @@ def best_size(work: Work) -> Work:
     def for_one(each: Work) -> Work:
         if each.tree is None:
             return replace(each, rules=rules)
-        choices = each.procedure.choices if rules == each.rules else tuple(exact_choices_in(each.tree))
+        choices = tuple(choices_in(each.tree) if rules == each.rules else exact_choices_in(each.tree))
         wanted = Procedure(choices, None, pruning=Pruning(Method.COST_COMPLEXITY, 1))
-        return resize(rebuilt(each, "", each.schema, rules, wanted))
+        best = resize(rebuilt(each, "", each.schema, rules, wanted))
+        if best.sizing and best.sizing.lost:
+            return replace(
+                best, said=f"{best.said} It has no place for {counted(best.sizing.lost, 'choice')} of yours."
+            )
+        if best.grown.is_forced.sum() > each.tree.is_forced.sum():
+            return replace(best, said=f"{best.said} The splits that lead to yours are held as forced too.")
+        return best
 
     return work.for_each_target(for_one)
 
 
 def resize(work: Work, leaves: int | None = None, known: Sizing | None = None) -> Work:
     """The size that is nearest to so many leaves, or else the best."""
+    if work.procedure.later_choices:
+        work = replace(work, noted=replace(work.noted, choices=tuple(choices_in(work.grown))))
     sizing = work.sizes(known)
     size = sizing.best if leaves is None else sizing.nearest(leaves)
     tree = sizing.tree(size)
@@ -88,5 +97,14 @@ def resize(work: Work, leaves: int | None = None, known: Sizing | None = None) -
 
 
 def back_to_plain_id3(work: Work) -> Work:
-    """The root again, under the textbook's questions."""
-    return revise(work, "Back to plain ID3.", rules=plain_rules(work.rules), procedure=Procedure())
+    """The textbook's questions again, with only the user's own choices made."""
+
+    def for_one(each: Work) -> Work:
+        choices = tuple(choices_in(each.tree)) if each.tree else each.noted.choices
+        kept = ", with your own choices" if choices else ""
+        whose = " for every target" if work.others else ""
+        return rebuilt(
+            each, f"Back to plain ID3{whose}{kept}.", each.schema, plain_rules(each.rules), Procedure(choices)
+        )
+
+    return work.for_each_target(for_one)

@@ -107,3 +107,11 @@ def set_order(work: Work, name: str, order: Sequence[str]) -> Work:
         else f"{quoted(name)} has no order."
     )
     return revise(work, said, settings=replace(work.settings, orders={**work.settings.orders, name: tuple(order)}))
+
+
+def use_only(work: Work, names: Sequence[str]) -> Work:
+    """Set every other column aside."""
+    kept = [field.attribute.name for field in work.schema.used if field.attribute.name in names]
+    aside = {field.attribute.name: False for field in work.schema.used if field.attribute.name not in names}
+    said = f"Growing on {listed([*map(quoted, kept)])} alone. Undo, or Data, brings the others back."
+    return revise(work, said, settings=replace(work.settings, used={**work.settings.used, **aside}))

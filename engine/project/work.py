@@ -1,6 +1,6 @@
 """Everything that the user is working on, as one immutable value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +15,7 @@ from engine.data.table import Table
 from engine.data.weights import looks_like_weights
 from engine.errors import InputError
 from engine.explain.narration import standing
-from engine.id3.replay import choices_in
+from engine.id3.replay import choices_in, routes
 from engine.id3.rules import Rules
 from engine.id3.tree import ROOT_KEY, Tree
 from engine.judge.evaluate import Trial, try_on
@@ -48,6 +48,8 @@ class Work:
     unusable_test: str | None = None
     # A saved tree that is being stepped through: its splits are made in place of ID3's.
     lesson: Tree | None = None
+    # The user's names for nodes, by their routes.
+    names: Mapping[int, str] = field(default_factory=dict)
     others: tuple["Work", ...] = ()
     # What the last change did, and the key of the node that it was about.
     said: str = ""
@@ -102,6 +104,15 @@ class Work:
     def procedure(self) -> Procedure:
         """What made the tree that is on show."""
         return procedure_of(self.tree, self.noted) if self.tree else self.noted
+
+    @cached_property
+    def node_names(self) -> dict[int, str]:
+        """By the nodes' numbers."""
+        if not (self.tree and self.names):
+            return {}
+        ways = routes(self.tree)
+        named = np.flatnonzero(np.isin(ways, np.array(list(self.names), np.uint64)))
+        return {node: self.names[int(ways[node])] for node in named.tolist()}
 
     def validation_for(self, dataset: Dataset) -> Examples | None:
         """The rows to prune against: those of the user's file, or else those that are held out for it."""
@@ -194,7 +205,8 @@ class Work:
         """With a note of how its tree has just been pruned. Step replays a tree that cost-complexity has made."""
         tree = self.grown
         choices = tuple(choices_in(tree, grown_by.choices))
-        noted = replace(grown_by, choices=choices, pruning=Pruning(method, tree.leaf_count, by_itself))
+        pruning = Pruning(method, tree.leaf_count, by_itself, int(tree.nodes.records["step"].max()))
+        noted = Procedure(choices, grown_by.splits, grown_by.left_open, pruning)
         return replace(self, noted=noted, lesson=tree if method == Method.COST_COMPLEXITY else None)
 
 
@@ -257,7 +269,14 @@ def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, procedure: Proc
     """For one target. The tree is made again only if something that it was made from has changed."""
     tree, starts_afresh = work.tree, procedure is not None
     procedure = procedure or work.procedure
-    after = Work(schema, rules, noted=procedure, test_table=work.test_table, validation_table=work.validation_table)
+    after = Work(
+        schema,
+        rules,
+        noted=procedure,
+        names={} if starts_afresh and not procedure.pruning else work.names,
+        test_table=work.test_table,
+        validation_table=work.validation_table,
+    )
     dataset = tree.dataset if tree and schema is work.schema else _dataset_of(schema)
     if isinstance(dataset, InputError):
         return replace(after, problem=dataset, said=said or str(dataset))
@@ -271,14 +290,19 @@ def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, procedure: Proc
         if procedure.pruning is None:
             raise
         said += f" The tree is no longer pruned. {problem}"
-        after = replace(after, noted=replace(procedure, pruning=None))
+        after = replace(
+            after,
+            noted=Procedure((*procedure.choices, *procedure.later_choices), procedure.splits, procedure.left_open),
+        )
         made = _followed(after, dataset)
     if made.lost:
         said += f" {counted(made.lost, 'choice')} of yours no longer {'applies' if made.lost == 1 else 'apply'}."
-    after = replace(after, tree=made.tree, sizing=made.sizing)
+    after = replace(after, tree=made.pruned, sizing=made.sizing)
     if pruning := after.noted.pruning:
         said += " Its best size was found again." if pruning.is_best_size else " It was pruned again."
         after = after.noting(pruning.method, by_itself=pruning.by_itself, grown_by=after.noted)
+    if made.tree is not made.pruned:
+        after = replace(after, tree=made.tree, lesson=None)
     return with_test_rows(replace(after, said=f"{said} {standing(made.tree)}".strip()))
 
 

@@ -143,7 +143,11 @@ def _stored(memory: Memory, neighbour: Memory | None, store: CellStore) -> Store
         "validation_table": memory.validation_table
         and stored_table(memory.validation_table, store, HISTORY if neighbour else VALIDATION),
         "trees": [
-            {"patch": tree.patch and stored_patch(tree.patch), "procedure": stored_procedure(tree.procedure)}
+            {
+                "patch": tree.patch and stored_patch(tree.patch),
+                "procedure": stored_procedure(tree.procedure),
+                "names": {str(route): name for route, name in tree.names.items()},
+            }
             for tree in memory.trees
         ],
     }
@@ -163,7 +167,12 @@ def _outcomes(memory: Memory) -> list[Outcome]:
 def _memory_from(stored: Stored, neighbour: Memory | None, members: Members) -> Memory:
     outcomes = _outcomes(neighbour) if neighbour and "outcomes" not in stored else map(outcome_from, stored["outcomes"])
     trees = [
-        TreeMemory(outcome, patch_from(tree["patch"]) if tree["patch"] else None, procedure_from(tree["procedure"]))
+        TreeMemory(
+            outcome,
+            patch_from(tree["patch"]) if tree["patch"] else None,
+            procedure_from(tree["procedure"]),
+            {int(route): str(name) for route, name in tree["names"].items()},
+        )
         for outcome, tree in zip(outcomes, stored["trees"], strict=True)
     ]
     return Memory(

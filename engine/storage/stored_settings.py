@@ -137,7 +137,13 @@ def stored_procedure(procedure: Procedure) -> Stored:
         "choices": choices,
         "splits": procedure.splits,
         "left_open": [str(route) for route in sorted(procedure.left_open)],
-        "pruning": pruning and {"method": pruning.method, "leaves": pruning.leaves, "by_itself": pruning.by_itself},
+        "pruning": pruning
+        and {
+            "method": pruning.method,
+            "leaves": pruning.leaves,
+            "by_itself": pruning.by_itself,
+            "last_step": pruning.last_step,
+        },
     }
 
 
@@ -146,7 +152,11 @@ def procedure_from(stored: Stored) -> Procedure:
         Choice(tuple(map(tuple, each["path"])), each["column"], _pick_from(each["pick"])) for each in stored["choices"]
     ]
     how = stored["pruning"]
-    pruning = Pruning(Method(how["method"]), int(how["leaves"]), bool(how["by_itself"])) if how else None
+    pruning = (
+        Pruning(Method(how["method"]), int(how["leaves"]), bool(how["by_itself"]), int(how["last_step"]))
+        if how
+        else None
+    )
     splits = None if stored["splits"] is None else int(stored["splits"])
     return Procedure(tuple(choices), splits, frozenset(map(int, stored["left_open"])), pruning)
 

@@ -19,11 +19,15 @@ def from_version_1(old: Stored, members: Members) -> Stored:
         "said": "",
     }
     if "tree" not in old:
-        now["trees"] = [{"patch": None, "procedure": _procedure(old["intent"])}]
+        now["trees"] = [{"patch": None, "names": {}, "procedure": _procedure(old["intent"])}]
         return {"now": now, "lessons": [None], "categories": [None], "undo": [], "redo": [], "pins": []}
     categories, unknown = old["categories"], _procedure({"choices": [], "splits": 0})
     now["trees"] = [
-        {"patch": {"removed": [], "added": [], "nodes": _nodes(old["tree"], categories)}, "procedure": unknown}
+        {
+            "patch": {"removed": [], "added": [], "nodes": _nodes(old["tree"], categories)},
+            "names": {},
+            "procedure": unknown,
+        }
     ]
 
     def step(stored: Stored) -> Stored:
@@ -32,7 +36,7 @@ def from_version_1(old: Stored, members: Members) -> Stored:
             "change": Change(stored["title"]).name,
             "said": stored["said"],
             "rules": _rules(stored["rules"]),
-            "trees": [{"patch": patch, "procedure": unknown}],
+            "trees": [{"patch": patch, "names": {}, "procedure": unknown}],
             "validation_table": None,
             "table": "same",
             "test_table": "same" if "test_table" in old else None,

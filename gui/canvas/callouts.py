@@ -5,12 +5,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from gui.canvas.camera import Camera
-from gui.picture.cards import Look
+from gui.picture.content import Look
 from gui.picture.fonts import SMALL, STRONG, wrapped
-from gui.picture.painter import smooth
+from gui.picture.painter import smooth, write
 from gui.picture.scene import Scene
 from gui.widgets.appearance import current
-from gui.widgets.chart import write
 
 _MOST_TRIED, _MOST_SHOWN, _WIDTH = 60, 24, 150
 

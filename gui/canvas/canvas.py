@@ -5,21 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.drawing.graph import empty_leaf_of
-from engine.id3.describing import statistics_text
-from engine.id3.naming import asked_at, rule, values_without_rows
+from engine.errors import MAX_ROWS
+from engine.explain.narration import about_in_brief
+from engine.id3.naming import values_without_rows
 from engine.wording import listed
 from gui.canvas.stage import Stage
-from gui.picture.painter import TITLES_ONLY, smooth
+from gui.picture.captions import Marks
+from gui.picture.fitting import fitted_to
+from gui.picture.painter import TITLES_ONLY, smooth, write
 from gui.picture.scene import Scene, build_scene
 from gui.state.document import Document
 from gui.state.jobs import Purpose
 from gui.widgets.appearance import current
-from gui.widgets.basics import button, column, row, tip
-from gui.widgets.chart import write
+from gui.widgets.basics import tip
 from gui.widgets.groups import groups_height, paint_groups
 
 Key = Qt.Key
@@ -29,34 +31,40 @@ class Canvas(Stage):
     node_picked = Signal()
     menu_wanted = Signal(QPoint)
     step_wanted = Signal()
+    arranged = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__("Decision tree; the arrow keys move between nodes")
         self.document = document
-        self._come_closer = False
-        self.turn_button = button("Easier to read left to right", self.turn)
-        self.setLayout(column(row(None, self.turn_button), None, margin=8))
-        self.turn_button.hide()
+        self._come_closer = self._has_picked = False
+        # The arrangement on show is kept while the tree has more than so many nodes.
+        self._steady_above = 0
         document.replaced.connect(lambda: self.show_scene(None))
         document.changed.connect(self.lay_out)
         document.view_changed.connect(self.lay_out)
         document.selection_changed.connect(self._follow_selection)
         document.marks_changed.connect(lambda: self.update())
-        work = document.work
-        self.show_scene(build_scene(work.tree, document.folding, document.style, work.trial) if work.tree else None)
+        self.show_scene(build_scene(document.tree, document.folding, document.style) if document.tree else None)
 
     @property
     def selected_item(self) -> int | None:
         return self.scene.item_of.get(self.document.selected) if self.scene else None
 
+    @property
+    def is_sideways(self) -> bool:
+        return (self.scene or self.document).style.sideways
+
     def lay_out(self) -> None:
         document = self.document
         work, folding, style, practice = document.work, document.folding, document.style, document.practice
+        room = self.room_for(work.tree) if work.tree else (0.0, 0.0)
+        is_steady = self.scene is not None and work.tree is not None and len(work.tree) > self._steady_above
+        so_far = self.scene.style if self.scene and is_steady else None
 
         def build() -> Scene | None:
             if work.tree is None:
                 return None
-            scene = build_scene(work.tree, folding, style, work.trial, practice)
+            scene = fitted_to(*room, work.tree, folding, style, Marks(work.trial, practice, work.node_names), so_far)
             if len(scene.nodes) > 300:
                 # Wanted at the first paint, and too slow to make then.
                 _ = scene.sketch, scene.item_of
@@ -64,20 +72,45 @@ class Canvas(Stage):
 
         document.run(Purpose.DRAW, "", build, self._arrive, "scene")
 
+    def choose_again(self) -> None:
+        """Fit the tree afresh, with no regard to how it is arranged now."""
+        self._steady_above = MAX_ROWS * 2
+        self.lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.fitted or self.document.folding.budget is not None:
+            return
+        old, new = event.oldSize(), event.size()
+        if self.scene and self._has_picked and new.width() == old.width() and new.height() < old.height():
+            # The rows have opened below a node that the user is looking at, so the cards stay as they are.
+            self.keep_readable(self.selected_item or 0)
+        else:
+            self.choose_again()
+
+    def selected_rect(self) -> QRectF | None:
+        return None if self.selected_item is None else self.rect_of(self.selected_item)
+
     def go_to(self, key: int) -> None:
         """Select a node and zoom in on it."""
         self._come_closer = True
         self.document.select(key)
 
     def turn(self) -> None:
-        self.document.look(style=replace(self.document.style, sideways=not self.document.style.sideways))
+        self.document.look(style=replace(self.document.style, sideways=not self.is_sideways, may_turn=False))
         self.setFocus()
 
     def toggle_fold(self) -> None:
         document, tree = self.document, self.document.tree
         if tree and self.scene and tree.is_split[document.node]:
             folding, key = document.folding, document.selected
-            document.look(folding.unfolding(key) if document.node in self.scene.folded else folding.folding(key))
+            # Only the latest is held open, so that the rest can fold to make room for it.
+            unfolding = (
+                replace(folding, unfolded=frozenset()).unfolding(key)
+                if folding.budget is None
+                else folding.unfolding(key)
+            )
+            document.look(unfolding if document.node in self.scene.folded else folding.folding(key))
 
     def lit_items(self) -> Collection[int]:
         item_of = self.scene.item_of if self.scene else {}
@@ -98,9 +131,6 @@ class Canvas(Stage):
         theme, zoom, working, item = current.theme, current.zoom, self.document.preview, self.selected_item
         smooth(painter)
         painter.scale(zoom, zoom)
-        if self.camera.zoom < TITLES_ONLY and self.width() > 700:
-            hint = "Scroll, or double-click a node, to zoom in"
-            write(painter, theme, self.width() / zoom - 12, self.height() / zoom - 13, hint, align=1)
         if working is None or item is None:
             return
         node = self.rect_of(item)
@@ -138,7 +168,7 @@ class Canvas(Stage):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         scene, item = self.scene, self.selected_item or 0
         down, sideways = (Key.Key_Up, Key.Key_Down), (Key.Key_Left, Key.Key_Right)
-        (to_parent, to_child), siblings = (sideways, down) if self.document.style.sideways else (down, sideways)
+        (to_parent, to_child), siblings = (sideways, down) if self.is_sideways else (down, sideways)
         if event.key() == Key.Key_Space:
             self.step_wanted.emit()
         elif scene is None or event.key() not in (*down, *sideways, Key.Key_Home):
@@ -166,31 +196,29 @@ class Canvas(Stage):
         if node < 0:
             values = listed(values_without_rows(tree, empty_leaf_of(node)), 20, "or")
             return f"No row here has {values}, so it gets the answer of the node above."
-        asks = f"\nSplit on {asked_at(tree, node)}" if tree.is_split[node] else ""
-        return f"Node {node}: {rule(tree, node) or 'all rows'}\n{statistics_text(tree, node)}{asks}"
+        return about_in_brief(tree, node)
 
     def _pick(self, item: int) -> None:
         assert self.scene is not None
         item = item if self.scene.nodes[item] >= 0 else int(self.scene.parents[item])
+        self._has_picked = True
         self.document.light(())
         self.document.select(int(self.scene.keys[item]))
         self.node_picked.emit()
 
     def _arrive(self, scene: Scene | None) -> None:
-        before, whole = self.scene, True
+        before, self._has_picked = self.scene, False
         focus = scene.item_of.get(self.document.selected) if scene else None
+        is_rearranged = before is None or scene is None or before.style != scene.style
+        if scene and (is_rearranged or len(scene.tree) <= self._steady_above):
+            self._steady_above = len(scene.tree) // 2
         if before and scene and (before.style.sideways, before.keys[0]) != (scene.style.sideways, scene.keys[0]):
             self.fitted = True
-        elif before and scene:
-            # One split is followed closely; after anything larger, the user wants to see what became of the tree.
-            whole = abs(len(scene.tree.steps) - len(before.tree.steps)) > 1 or len(scene.nodes) > len(before.nodes) + 60
-        self.show_scene(scene, focus, whole=whole)
-        # Leaves take far less room sideways, which rescues a shallow tree that is too wide.
-        wide = bool(scene and len(scene.nodes) <= 150 and scene.bounds.width() > 2.5 * scene.bounds.height())
-        self.turn_button.setVisible(wide and self.camera.zoom < TITLES_ONLY and not self.document.style.sideways)
+        self.show_scene(scene, focus, whole=self.document.folding.budget is not None)
         if self._come_closer and focus is not None:
             self._follow_selection()
         self._announce()
+        self.arranged.emit()
 
     def _follow_selection(self) -> None:
         if (item := self.selected_item) is None:

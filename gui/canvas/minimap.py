@@ -20,9 +20,16 @@ class Minimap:
     def to_scene(self, point: QPointF) -> QPointF:
         return self._transform.inverted()[0].map(point - self.rect.topLeft())
 
-    def paint(self, painter: QPainter, scene: Scene, frame: QRectF, view: QRectF, density: float) -> None:
+    def place(self, frame: QRectF, keep_clear: QRectF | None) -> None:
+        """In the first corner where it is out of the way."""
+        lefts, tops = (frame.right() - _WIDTH, frame.left()), (frame.bottom() - _HEIGHT, frame.top())
+        corners = [QRectF(left, top, _WIDTH, _HEIGHT) for top in tops for left in lefts]
+        self.rect = next((corner for corner in corners if not (keep_clear and corner.intersects(keep_clear))), QRectF())
+
+    def paint(self, painter: QPainter, scene: Scene, view: QRectF, density: float) -> None:
         theme = current.theme
-        self.rect = QRectF(frame.right() + 10 - _WIDTH, frame.bottom() - _HEIGHT, _WIDTH, _HEIGHT)
+        if self.rect.isNull():
+            return
         if self._drawn != (scene, theme, density):
             self._drawn = scene, theme, density
             self._draw(scene, density)

@@ -5,19 +5,31 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Array
+from engine.drawing.options import CardSize, Style
+from engine.id3.tree import Tree
 from gui.canvas.callouts import paint_callouts
-from gui.canvas.camera import MOST_ZOOM, Camera, fitting
+from gui.canvas.camera import Camera, fitting
 from gui.canvas.minimap import Minimap
+from gui.picture.fitting import READABLE
 from gui.picture.legend import legend_of
-from gui.picture.painter import SKETCH, TITLES_ONLY, paint_tree, smooth
+from gui.picture.painter import SKETCH, paint_tree, smooth
 from gui.picture.scene import Scene
 from gui.widgets.appearance import current
 
-_CLOSE = 0.9
+_CLOSE, _MARGIN = READABLE, 8
 _SLIDE_MS = 280
 _MOST_SLIDING, _MOST_NEW = 2_000, 150
 
@@ -32,8 +44,10 @@ class Stage(QWidget):
         # Until the user takes the camera, it keeps the whole tree in view.
         self.fitted = True
         self.minimap = Minimap()
+        # So many pixels at the right of the legend are taken by something else.
+        self.corner = 0
         self._pressed: QPointF | None = None
-        self._dragged = self._in_minimap = False
+        self._dragged = self._in_minimap = self._shows_focus = False
         self._from_camera = self.camera
         self._from_cards: tuple[Array, Array] | None = None
         self._slide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_SLIDE_MS)
@@ -47,35 +61,58 @@ class Stage(QWidget):
     @property
     def frame(self) -> QRectF:
         """The part of the widget that the tree may fill, above the legend."""
-        legend = legend_of(self.scene.tree, self._legend_width).height * current.zoom if self.scene else 0
-        return QRectF(self.rect()).adjusted(20, 18, -20, -26 - min(legend, self.height() / 3))
+        legend = self._legend_height(self.scene.tree) if self.scene else 0
+        return QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN - legend)
 
     @property
     def _legend_width(self) -> float:
-        # The corner beside it is left for a hint.
-        return max(self.width() / current.zoom - (370 if self.width() > 700 else 40), 160)
+        return max((self.width() - self.corner) / current.zoom - 24, 160)
+
+    def room_for(self, tree: Tree) -> tuple[float, float]:
+        """The size of the frame that this tree would have, in the units of a scene that is zoomed as usual."""
+        height = self.height() - 2 * _MARGIN - self._legend_height(tree)
+        return (self.width() - 2 * _MARGIN) / current.zoom, height / current.zoom
+
+    def _legend_height(self, tree: Tree) -> float:
+        """With room for the note that compact cards add."""
+        legend = legend_of(
+            tree, self._legend_width, Style(cards=CardSize.WIDE if tree.dataset.classes else CardSize.FULL)
+        )
+        return min((legend.height + 12) * current.zoom, self.height() / 3)
+
+    def selected_rect(self) -> QRectF | None:
+        """What nothing may cover."""
+        return None
 
     def lit_items(self) -> Collection[int]:
         return ()
 
     def show_scene(self, scene: Scene | None, focus: int | None = None, *, whole: bool = False) -> None:
-        """Keep the item `focus` and its children in view, or else the `whole` tree if it was before."""
+        """A camera that was fitted shows it all if that can be read, or if the `whole` is wanted; else the `focus`."""
         before, self.scene = self.scene, scene
         if scene is None or before is None:
             self._slide.stop()
             self.fit(slide=False)
+            if scene and not whole:
+                self.keep_readable(focus or 0)
             return
         everything = self._fitting()
         camera = replace(self.camera, least=everything.least)
-        if self.fitted and (whole or focus is None or everything.zoom >= TITLES_ONLY):
+        if self.fitted and (whole or everything.zoom >= _CLOSE * current.zoom - 1e-6):
             camera = everything
-        elif focus is not None:
+        else:
+            focus = focus or 0
             if (old := before.item_of.get(int(scene.keys[focus]))) is not None:
                 camera = camera.placing(_top(scene, focus), self.camera.transform.map(_top(before, old)))
             camera = self._on_family(camera, focus, closer=self.fitted)
         # New cards start on top of their parents, so all of them would be painted at once.
         slides = camera.zoom >= SKETCH and len(scene.nodes) <= min(len(before.nodes) + _MOST_NEW, _MOST_SLIDING)
         self._move(camera, _origins(before, scene) if slides else None)
+
+    def keep_readable(self, item: int) -> None:
+        """If the text is too small, come close enough to read this card and those below it."""
+        if self.camera.zoom < _CLOSE * current.zoom:
+            self.camera = self._on_family(self.camera, item, closer=True)
 
     def fit(self, *, slide: bool = True) -> None:
         self.fitted = True
@@ -96,7 +133,7 @@ class Stage(QWidget):
         camera = self.camera
         if closer and camera.zoom < _CLOSE * current.zoom:
             camera = replace(camera, zoom=_CLOSE * current.zoom).placing(_top(self.scene, item), self.frame.center())
-        camera = camera.showing(self.scene.bounds_of(np.array([item])), self.frame)
+        camera = camera.showing(self.scene.bounds_of(np.array([item])), self.frame.adjusted(-1, -1, 1, 1))
         if camera != self.camera:
             self.fitted = False
             self._move(camera)
@@ -134,8 +171,22 @@ class Stage(QWidget):
                 paint_callouts(painter, scene, camera, screen)
             self._paint_legend(painter, scene)
             if self._has_minimap():
-                self.minimap.paint(painter, scene, self.frame, view, self.devicePixelRatioF())
+                if not (self._pressed and self._in_minimap):
+                    self.minimap.place(self.frame, self.selected_rect())
+                self.minimap.paint(painter, scene, view, self.devicePixelRatioF())
+            if self._shows_focus:
+                painter.setPen(QPen(theme.accent, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(screen.adjusted(1, 1, -1, -1))
             self.paint_over(painter)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._shows_focus = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._shows_focus = False
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.scene and self.fitted and self._shows_all(event.oldSize().width(), event.oldSize().height()):
@@ -187,11 +238,8 @@ class Stage(QWidget):
     def _on_family(self, camera: Camera, item: int, *, closer: bool) -> Camera:
         assert self.scene is not None
         family = self.scene.bounds_of(np.append(np.flatnonzero(self.scene.parents == item), item))
-        fits = fitting(family, self.frame, MOST_ZOOM).zoom
-        if closer and not TITLES_ONLY <= camera.zoom <= fits:
-            # All of the new branches if their titles can be read, or else some of them in full.
-            zoom = min(fits if fits >= SKETCH else 0.7, _CLOSE * current.zoom)
-            camera = replace(camera, zoom=zoom).placing(family.center(), self.frame.center())
+        if closer:
+            camera = replace(camera, zoom=_CLOSE * current.zoom).placing(family.center(), self.frame.center())
         return camera.showing(family, self.frame).showing(self.scene.bounds_of(np.array([item])), self.frame)
 
     def _shown_camera(self) -> Camera:
@@ -218,14 +266,12 @@ class Stage(QWidget):
         return self.scene is not None and self.width() > 480 and not self._shows_all(self.width(), self.height())
 
     def _paint_legend(self, painter: QPainter, scene: Scene) -> None:
-        legend, theme = legend_of(scene.tree, self._legend_width), current.theme
-        top = self.height() / current.zoom - legend.height - 10
+        """In a strip of its own, below the frame."""
+        legend, top = legend_of(scene.tree, self._legend_width, scene.style), self.frame.bottom() + _MARGIN
+        painter.fillRect(QRectF(0, top, self.width(), self.height() - top), current.theme.canvas)
         smooth(painter)
         painter.scale(current.zoom, current.zoom)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.canvas)
-        painter.drawRoundedRect(QRectF(8, top - 5, legend.width + 16, legend.height + 10), 6, 6)
-        legend.paint(painter, 16, top, theme)
+        legend.paint(painter, 12, top / current.zoom + 5, current.theme)
         painter.resetTransform()
 
 

@@ -19,11 +19,12 @@ from engine.project.history import History
 from engine.project.work import begin
 from engine.reading.files import read_table
 from engine.resources import RESOURCES, Sample
-from engine.storage.writing import FileStamp, stamp_of
+from engine.storage.writing import FileStamp, stamp_of, write_file
 from engine.wording import listed
-from gui.picture.exports import pictures, sheet_for
-from gui.picture.files import as_image
-from gui.picture.sheet import MOST_FRAMES
+from gui.picture.composing import MOST_FRAMES
+from gui.picture.exports import STILLS, pictures, sheet_for
+from gui.picture.files import as_image, png_bytes
+from gui.picture.plots import PlotSheet
 from gui.state.document import Document
 from gui.state.jobs import Purpose
 from gui.widgets.dialogs import Dialogs
@@ -208,6 +209,20 @@ class Filing:
 
         said = "Exported." if is_series else f"Exported {path.name}."
         document.run(Purpose.WRITE, "Export", write, partial(self._done, said))
+        return True
+
+    def export_plot(self, suffix: str, sheet: PlotSheet) -> bool:
+        """It is painted here, since a chart belongs to the window's thread, and only packed and written elsewhere."""
+        path, sources = self._where("Export", suffix, f" {sheet.plot.name.lower()}"), self.document.history.sources
+        if path is None:
+            return False
+        made = as_image(sheet) if suffix == ".png" else STILLS[suffix](sheet)
+
+        def write() -> list[str]:
+            write_file(path, made if isinstance(made, bytes) else png_bytes(made), sources)
+            return []
+
+        self.document.run(Purpose.WRITE, "Export", write, partial(self._done, f"Exported {path.name}."))
         return True
 
     def forget_history(self) -> None:

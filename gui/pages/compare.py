@@ -2,9 +2,8 @@
 
 from enum import Enum
 
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 
-from engine.drawing.graph import Folding
 from engine.drawing.options import Picture
 from engine.project import commands
 from engine.project.work import Work
@@ -57,17 +56,22 @@ class ComparePage(View):
             self.rival.setCurrentIndex(self.rival.count() - 1)
         self._pins, rival, style = len(pinned), self.rival.value, self.document.style
 
+        room = self.stages[0].room_for(work.tree) if work.tree else (0.0, 0.0)
+
         def build() -> tuple[list[Work], list[Scene]]:
             if work.tree is None:
                 return [], []
             splits = None if rival == Plain.FINISHED else len(work.tree.steps)
             pair = [work, commands.plain_id3(work, splits) if isinstance(rival, Plain) else rival.work]
-            return pair, marked_scenes(pair, Folding(), style)
+            return pair, marked_scenes(pair, *room, style)
 
         self.verdict.setText("Working it out…")
         self.document.look_up("comparison", build, lambda built: self._show(*built))
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.invalidate()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -77,7 +81,7 @@ class ComparePage(View):
         self.pair = pair
         self.export_button.setEnabled(bool(pair))
         differ = any(scene.marked for scene in scenes)
-        self.verdict.setText("≠ marks the nodes that differ" if differ else "The two are the same" * bool(pair))
+        self.verdict.setText("≠ marks the nodes that differ" if differ else "The two are the same" if pair else "")
         for index, (stage, text) in enumerate(zip(self.stages, self.summaries, strict=True)):
             stage.show_scene(None)
             stage.show_scene(scenes[index] if scenes else None)

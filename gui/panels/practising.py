@@ -79,6 +79,8 @@ class PractisingPanel(View):
         where = f" where {shortened(rule(shown.tree, shown.node, 40), 200)}" if shown.node else ""
         weights = shown.tree.target.weights
         weighted = f" Each counts as much as its {quoted(weights.name)}." if weights else ""
+        if shown.tree.rules.charge:
+            weighted += " These settings charge a column for offering many splits; plain ID3 is easier to practise on."
         self.title.setText(f"Node {shown.node}: what does ID3 do here?")
         self.prompt.setText(f"Take the {counted(len(shown.rows), 'row')}{where}, shown below the tree.{weighted}")
         self.impurity_name.setText(f"The node's {measure.impurity.name}")

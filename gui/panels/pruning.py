@@ -71,7 +71,7 @@ class PruningPanel(View):
         self.hold_out.setVisible(lacks_rows)
         self.load.setVisible(lacks_rows)
         self.give_back.setVisible(has_rows)
-        self.all_cuts.setText("Prune to best size" if method == Method.COST_COMPLEXITY else "Prune all")
+        self.all_cuts.setText("Go to best size" if method == Method.COST_COMPLEXITY else "Prune all")
         for each in (self.next_cut, self.all_cuts):
             each.setVisible(not lacks_rows)
         ready = work.tree is not None and not lacks_rows

@@ -31,11 +31,16 @@ class Rivals(QWidget):
         if shown is self._shown:
             return
         tree, seed = shown.tree, self.document.work.settings.seed
-        self.steadiness.setText("Resampling the rows…")
+        gains_something = shown.candidates[0].score > 0
+        self.verdict.setVisible(gains_something)
+        self._shown = None
+        self.steadiness.setText("Resampling the rows…" if gains_something else "No column gains anything here.")
         self.wins.hide()
-        self.document.appraise(
-            "stability", lambda: stability_at(tree, shown.rows, seed), partial(self._show_wins, shown)
-        )
+        self.document.drop("stability")
+        if gains_something:
+            self.document.appraise(
+                "stability", lambda: stability_at(tree, shown.rows, seed), partial(self._show_wins, shown)
+            )
         self.document.look_up(
             "measures",
             lambda: [candidates_at(tree, shown.node, shown.rows, measure=each) for each in measures_for(tree.target)],
@@ -75,4 +80,5 @@ class Rivals(QWidget):
             )
         sides = [f"{listed(names)} {'pick' if names[1:] else 'picks'} {pick}" for pick, names in picks.items()]
         agreement = f"{'All four' if len(measures) == 4 else 'Both'} measures pick {min(picks)}."
-        self.verdict.setText(agreement if len(picks) == 1 else f"They differ: {'; '.join(sides)}.")
+        charge = " That is after each column's charge." if tree.rules.charge else ""
+        self.verdict.setText((agreement if len(picks) == 1 else f"They differ: {'; '.join(sides)}.") + charge)

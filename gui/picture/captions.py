@@ -1,14 +1,16 @@
 """The words on the cards and edges of one tree."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.target import Classes, Quantity
 from engine.drawing.graph import empty_leaf_of
-from engine.drawing.options import Style
+from engine.drawing.options import CardSize, Style
 from engine.drawing.spreads import axis_of, histograms
 from engine.explain.practice import Practice
 from engine.id3.describing import STOP_NAMES, size_text
@@ -16,84 +18,147 @@ from engine.id3.measures import SPREAD
 from engine.id3.naming import label_of, question_text, values_without_rows
 from engine.id3.nodes import Status
 from engine.id3.questions import Question
-from engine.id3.scores import TOLERANCE, deviation
+from engine.id3.scores import TOLERANCE, deviation, shares
 from engine.id3.tree import Tree
 from engine.judge.evaluate import Trial
-from engine.wording import brief_amount, counted, listed, shortened, weight_text
-from gui.picture.cards import Content, Look, Summary
-from gui.picture.theme import Shade
+from engine.wording import brief_amount, counted, listed, shortened, told_apart, weight_text, whole_percent
+from gui.picture.content import Content, Look, Summary
+from gui.picture.theme import Hue, Shade
+
+# In characters.
+_LONGEST_IN_FULL, _LONGEST_COMPACT, _LONGEST_CLASS = 140, 80, 36
 
 
-def captions(
-    tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, trial: Trial | None, practice: Practice | None
-) -> Iterator[tuple[Content, str]]:
-    """For each node, parents first: its card's content, and the label of the edge into it."""
+@dataclass(frozen=True)
+class Marks:
+    """What the cards show beside the tree's own figures."""
+
+    trial: Trial | None = None
+    practice: Practice | None = None
+    names: Mapping[int, str] = field(default_factory=dict)
+
+
+def captions(tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, marks: Marks) -> list[Content]:
+    """For each node, parents first."""
     real = np.array([node if node >= 0 else empty_leaf_of(node) for node in nodes])
     attributes, measure, is_quantity = tree.dataset.attributes, tree.measure, isinstance(tree.target, Quantity)
     show, score_name = (brief_amount, "fall") if is_quantity else (measure.show, measure.score_name)
-    waiting = practice.undecided(tree) if practice else tree.open_nodes
-    next_node = next(iter(waiting if practice else tree.next_to_split), None)
-    below = tree.total_below(np.ones(len(tree), np.intp)) - 1 if folded else None
+    is_full = style.cards == CardSize.FULL
+    impurity_name = measure.impurity.name if is_full else measure.impurity.symbol
+    if style.plain:
+        style, marks = replace(style, entropy=False, gain=False, numbers=False), Marks(names=marks.names)
+    waiting = marks.practice.undecided(tree) if marks.practice else tree.next_to_split
+    is_waiting = np.isin(real, waiting) if marks.practice else tree.statuses[real] == Status.OPEN
     arrays = tree.statuses, tree.is_forced, tree.branch, tree.parent, tree.impurity, tree.score
-    facts = zip(*(array[real].tolist() for array in arrays), np.isin(real, waiting).tolist(), strict=True)
-    summaries = _quantity_summaries(tree, real) if is_quantity else _class_summaries(tree, real)
+    facts = zip(*(array[real].tolist() for array in arrays), is_waiting.tolist(), strict=True)
     questions: dict[int, Question] = {}
+    contents = []
 
     for node, summary, (status, forced, branch, parent, impurity, score, is_open) in zip(
-        nodes, summaries, facts, strict=True
+        nodes, summaries(tree, real), facts, strict=True
     ):
         if node < 0:
             empty = listed(values_without_rows(tree, empty_leaf_of(node)), 4, "or")
-            yield Content(Look.EMPTY, Summary(summary.answer, summary.hue), summary.answer, verdict="no rows"), empty
+            contents.append(
+                Content(
+                    Look.EMPTY, Summary(summary.answer, summary.hue), summary.answer, verdict="no rows", way_in=empty
+                )
+            )
             continue
-        mixed = f"{measure.impurity.name} {show(impurity)}" if style.entropy else ""
-        extras: tuple[tuple[str, str], ...] = ()
+        mixed = f"{impurity_name} {show(impurity)}" if style.entropy else ""
+        extras: tuple[tuple[str, str], ...] = ((_test_result(marks.trial, node), "muted"),) if marks.trial else ()
         if status == Status.SPLIT:
             question = questions[node] = tree.question(node)
-            look, title = Look.FORCED if forced else Look.SPLIT, question_text(attributes[question.attribute], question)
+            look, title = Look.SPLIT, question_text(attributes[question.attribute], question)
             title = title if title.endswith("?") else f"{title}?"
             verdict = f"{score_name} {show(score)}" if style.gain else ""
-            if forced:
+            if forced and not style.plain:
                 cost = f", gave up {show(tree.given_up(node))}" if tree.given_up(node) else ", at no cost"
-                extras = ((f"forced{cost if style.gain else ''}", "forced"),)
+                look, extras = Look.FORCED, ((f"forced{cost if style.gain and is_full else ''}", "forced"), *extras)
+        elif style.plain:
+            look, title, verdict = Look.LEAF, summary.answer, ""
         elif is_open:
-            look, title, verdict = (Look.NEXT, "next", "") if node == next_node else (Look.OPEN, "open", "")
-            if practice:
+            look, title, verdict = (Look.NEXT, "next", "") if node == waiting[0] else (Look.OPEN, "open", "")
+            if marks.practice:
                 mixed, summary = "", summary._replace(spread="")
         else:
             look, title, verdict = Look.LEAF, summary.answer, STOP_NAMES[status] + (", tie" if summary.is_tie else "")
-        if measure.impurity is SPREAD:
-            # The line of the impurity says it already.
-            summary = summary._replace(spread="" if mixed else summary.spread)
-        if trial:
-            extras += ((_test_result(trial, node), "muted"),)
+        if measure.impurity is SPREAD and mixed:
+            summary = summary._replace(spread="")
         mark = ""
-        if below is not None and node in folded:
-            mark = f"+ {counted(int(below[node]), 'node')}, {counted(int(tree.sizes[node]), 'row')}"
-        edge = ""
+        if node in folded:
+            below = int(tree.descendant_count[node])
+            mark = f"+ {counted(below, 'node')}" if is_full else f"+{below:,}"
+        way_in = ""
         if asked := questions.get(parent):
-            edge = label_of(attributes[asked.attribute], asked.condition(attributes[asked.attribute], branch))
+            way_in = label_of(attributes[asked.attribute], asked.condition(attributes[asked.attribute], branch))
         digits = len(str(node)) if style.numbers else 0
-        yield Content(look, summary, title, mixed, verdict, extras, digits, mark), edge
+        contents.append(
+            Content(look, summary, title, mixed, verdict, extras, digits, mark, way_in, marks.names.get(node, ""))
+        )
+    return _shortened(contents, _LONGEST_IN_FULL if is_full else _LONGEST_COMPACT)
+
+
+def summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:
+    return _quantity_summaries(tree, nodes) if isinstance(tree.target, Quantity) else _class_summaries(tree, nodes)
+
+
+def hues_of(tree: Tree, nodes: Array) -> tuple[list[Hue], list[float]]:
+    """What each node is coloured by, and how far its majority is from a tie."""
+    if isinstance(tree.target, Quantity):
+        return [*map(Shade.at, axis_of(tree.dataset).share_along(tree.prediction[nodes]).tolist())], [1.0] * len(nodes)
+    even = 1 / max(len(tree.dataset.classes), 2)
+    strengths = (shares(tree.statistics[nodes]).max(1) - even) / (1 - even)
+    return tree.prediction[nodes].tolist(), strengths.clip(0, 1).round(2).tolist()
+
+
+def class_names(tree: Tree) -> list[str]:
+    return list(map(_short_names(tree.dataset.classes).__getitem__, tree.dataset.classes))
+
+
+@lru_cache(maxsize=8)
+def _short_names(classes: tuple[str, ...]) -> dict[str, str]:
+    return told_apart(classes, _LONGEST_CLASS)
+
+
+def _shortened(contents: list[Content], most: int) -> list[Content]:
+    texts = [text for content in contents for text in (content.title, content.way_in, content.name)]
+    if max(map(len, texts)) <= most:
+        return contents
+    short = told_apart(texts, most)
+    return [
+        each._replace(title=short[each.title], way_in=short[each.way_in], name=short[each.name]) for each in contents
+    ]
+
+
+def _share_of_all(weight: float, tree: Tree) -> str:
+    return f"{whole_percent(weight / tree.weights[0])} of all"
 
 
 def _class_summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:
-    classes, target = tree.dataset.classes, tree.target
+    classes, target = class_names(tree), tree.target
     assert isinstance(target, Classes)
     # A leaf that says only "1" tells nothing on a slide.
     is_numbered = all(map(str.isdecimal, classes))
     answers = [f"{shortened(target.name, 20)} = {name}" for name in classes] if is_numbered else classes
     statistics, known = tree.statistics[nodes], dict[tuple[float, ...], Summary]()
     ties = (target.is_commonest(statistics).sum(1) > 1).tolist()
-    rows, majorities = tree.sizes[nodes].tolist(), tree.prediction[nodes].tolist()
-    for node, counts, size, majority, is_tie in zip(
-        nodes.tolist(), statistics.tolist(), rows, majorities, ties, strict=True
+    rows, majorities, strengths = tree.sizes[nodes].tolist(), tree.prediction[nodes].tolist(), hues_of(tree, nodes)[1]
+    for node, counts, size, majority, strength, is_tie in zip(
+        nodes.tolist(), statistics.tolist(), rows, majorities, strengths, ties, strict=True
     ):
         key = size, *counts
         if key not in known:
             present = tuple((index, classes[index], count) for index, count in enumerate(counts) if count)
             known[key] = Summary(
-                answers[majority], majority, size_text(tree, node), present, is_tie, target.weights is not None
+                answers[majority],
+                majority,
+                size_text(tree, node),
+                _share_of_all(sum(counts), tree),
+                present,
+                strength,
+                is_tie,
+                target.weights is not None,
             )
         yield known[key]
 
@@ -105,7 +170,13 @@ def _quantity_summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:
         nodes.tolist(), means.tolist(), places, spreads, histograms(tree, nodes), strict=True
     ):
         yield Summary(
-            show(mean), Shade.at(place), size_text(tree, node), spread=show(spread), histogram=bars, mean_at=place
+            show(mean),
+            Shade.at(place),
+            size_text(tree, node),
+            _share_of_all(tree.weights[node], tree),
+            spread=show(spread),
+            histogram=bars,
+            mean_at=place,
         )
 
 

@@ -1,32 +1,22 @@
-"""What a node says, and where on its card. Cards are cached by content, and have no colours yet."""
+"""Where a node's words go on its card: first the rows that reach it and then, below a line, its question."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.wording import weight_text
-from gui.picture.fonts import BODY, SMALL, STRONG, TITLE, Face, wrapped
+from engine.drawing.options import CardSize
+from engine.wording import weight_text, whole_percent
+from gui.picture.content import Content, Look, Summary
+from gui.picture.fonts import BODY, SMALL, SMALL_STRONG, STRONG, TITLE, Face, in_lines
 from gui.picture.theme import Hue
 
-PAD, CHIP, BAR_HEIGHT, LINE, MARK_HEIGHT = 10, 8, 7, 16, 20
-HISTOGRAM_HEIGHT = 20
-_TEXT_WIDTH, _LABEL_WIDTH, _SIDEWAYS_LABEL_WIDTH = 216, 150, 260
-_MOST_CLASSES = 16
-
-
-class Look(Enum):
-    OPEN = auto()
-    NEXT = auto()
-    SPLIT = auto()
-    FORCED = auto()
-    LEAF = auto()
-    EMPTY = auto()
-
+PAD, CHIP, BAR_HEIGHT, HISTOGRAM_HEIGHT, MARK_HEIGHT = 9, 8, 7, 20, 18
+_FULL_WIDTH, _TITLE_WIDTH, _LABEL_WIDTH = 126, 190, 150
+_COMPACT_WIDTHS = {CardSize.NARROW: 84, CardSize.WIDE: 214, CardSize.SLIM: 170, CardSize.LINE: 2_000}
+_COMPACT_PAD, _COMPACT_LINE = 5, 13
+_MOST_CLASSES, _MOST_COMPACT_CLASSES = 12, 4
 
 Chip = tuple[float, float, Hue]
-# A name and a figure, behind a chip if they have a hue.
-Listed = tuple[Hue | None, str, str]
 
 
 class Run(NamedTuple):
@@ -39,38 +29,15 @@ class Run(NamedTuple):
     text: str
 
 
-class Summary(NamedTuple):
-    """What a card tells of the rows that reach its node."""
+class Phrase(NamedTuple):
+    """Words that stay on one line: each part with its face and ink, behind a chip if there is a hue."""
 
-    answer: str
-    hue: Hue
-    size: str = ""
-    # For classes: the index, name and count of each one that is present.
-    counts: tuple[tuple[int, str, float], ...] = ()
-    is_tie: bool = False
-    is_weighted: bool = False
-    # For a quantity: its standard deviation, the heights of its bars, and how far along them its mean is.
-    spread: str = ""
-    histogram: tuple[float, ...] = ()
-    mean_at: float = 0.0
+    parts: tuple[tuple[str, Face, str], ...]
+    hue: Hue | None = None
 
-
-class Content(NamedTuple):
-    look: Look
-    summary: Summary
-    title: str
-    impurity: str = ""
-    # A gain, or the reason for a leaf.
-    verdict: str = ""
-    # Further lines, with their inks.
-    extras: tuple[tuple[str, str], ...] = ()
-    number_digits: int = 0
-    # What a fold hides.
-    mark: str = ""
-
-    @property
-    def hue(self) -> Hue:
-        return self.summary.hue
+    @staticmethod
+    def of(text: str, face: Face = SMALL, ink: str = "muted") -> "Phrase":
+        return Phrase(((text, face, ink),))
 
 
 class Card(NamedTuple):
@@ -79,9 +46,11 @@ class Card(NamedTuple):
     height: float
     runs: tuple[Run, ...] = ()
     chips: tuple[Chip, ...] = ()
-    bar_top: float | None = None
-    # Where the node's number ends.
-    number_at: tuple[float, float] = (0, 0)
+    # The left, top, width and height of the class bar or the histogram.
+    bar: tuple[float, float, float, float] | None = None
+    # Where the line above the question is, and where the node's number ends.
+    rule_at: float | None = None
+    number_at: tuple[float, float] | None = None
 
 
 class Label(NamedTuple):
@@ -93,109 +62,178 @@ class Label(NamedTuple):
 NO_LABEL = Label(0, 0, ())
 
 
+class Page:
+    """Sets phrases one after another, and starts a new line where the next would pass `width`."""
+
+    def __init__(self, left: float, top: float, width: float, line: float, gap: float = 9) -> None:
+        self.runs: list[Run] = []
+        self.chips: list[Chip] = []
+        self.left, self.width, self.line, self.gap = left, width, line, gap
+        self.x, self.y, self.right = left, top, left
+
+    def add(self, phrases: Iterable[Phrase]) -> None:
+        for parts, hue in phrases:
+            widths = [face.width(text) for text, face, _ in parts]
+            indent = 0 if hue is None else CHIP + 3
+            if self.x + indent + sum(widths) + 4 * (len(parts) - 1) > self.left + self.width:
+                self.end_line()
+            if hue is not None:
+                self.chips.append((self.x, self.y + (self.line - CHIP) / 2, hue))
+            x = self.x + indent
+            for (text, face, ink), width in zip(parts, widths, strict=True):
+                self.runs.append(Run(x, self.y + self.line / 2 + 0.36 * face.size, face, ink, text))
+                x += width + 4
+            self.right, self.x = max(self.right, x - 4), x - 4 + self.gap
+
+    def add_text(self, text: str, face: Face = SMALL, ink: str = "muted", width: float | None = None) -> None:
+        for place, line in enumerate(in_lines(face, text, width or self.width) if text else ()):
+            if place:
+                self.end_line()
+            self.add([Phrase.of(line, face, ink)])
+
+    def end_line(self) -> None:
+        if self.x > self.left:
+            self.x, self.y = self.left, self.y + self.line
+
+
 @lru_cache(maxsize=20_000)
-def label(text: str, sideways: bool) -> Label:
-    lines = wrapped(BODY, text, _SIDEWAYS_LABEL_WIDTH if sideways else _LABEL_WIDTH, 2 if sideways else 3)
+def label(text: str) -> Label:
+    lines = in_lines(BODY, text, _LABEL_WIDTH)
     return Label(max(map(BODY.width, lines)) + 14, 15 * len(lines) + 4, lines)
 
 
 def mark_width(mark: str) -> float:
-    return SMALL.width(mark) + 18 if mark else 0
-
-
-def flow(
-    entries: Iterable[Listed], width: float, left: float, top: float, face: Face = BODY
-) -> tuple[list[Run], list[Chip], float, float]:
-    """Wrap (hue, name, count) entries, each behind a chip of its hue. Also gives the right and bottom."""
-    runs, chips, x, y, right, line = [], [], left, top, left, face.size + 4
-    for hue, whole_name, count in entries:
-        count_width = STRONG.width(count) + 5 if count else 0
-        indent = 0 if hue is None else CHIP + 5
-        # Without the colon, class 1 with 23 rows would read as "1 23".
-        name = wrapped(face, whole_name, width - indent - count_width - 4, 1)[0] + (":" if count else "")
-        size = indent + face.width(name) + count_width
-        if x > left and x + size > left + width:
-            x, y = left, y + line
-        if hue is not None:
-            chips.append((x, y + (line - CHIP) / 2 - 0.3, hue))
-        runs.append(Run(x + indent, y + face.size, face, "muted" if hue is None else "text", name))
-        if count:
-            runs.append(Run(x + size - count_width + 5, y + face.size, STRONG, "text", count))
-        right, x = max(right, x + size), x + size + 12
-    return runs, chips, right, y + line
+    return SMALL.width(mark) + 14 if mark else 0
 
 
 @lru_cache(maxsize=40_000)
-def card(content: Content, *, counts: bool, bar: bool, compact: bool) -> Card:
-    if compact:
-        return _one_line(content, counts=counts)
-    number_width = 7 * content.number_digits + 17 if content.number_digits else 0
-    ink = {Look.OPEN: "muted", Look.EMPTY: "muted", Look.NEXT: "accent"}.get(content.look, "text")
-    lines = wrapped(TITLE, content.title, _TEXT_WIDTH, 4)
-    runs = [Run(PAD, 21 + 17 * index, TITLE, ink, line) for index, line in enumerate(lines)]
-    widths = [TITLE.width(lines[0]) + number_width, *map(TITLE.width, lines[1:])]
-    y, bar_top, chips = 11.0 + 17 * len(lines), None, list[Chip]()
-    summary = content.summary
+def card(content: Content, size: CardSize, *, counts: bool, bar: bool) -> Card:
+    return _full(content, counts, bar) if size == CardSize.FULL else _compact(content, size, counts, bar)
+
+
+def _full(content: Content, counts: bool, bar: bool) -> Card:
+    summary, number_width = content.summary, 7 * content.number_digits + 15 if content.number_digits else 0
+    titles = in_lines(TITLE, content.title, _TITLE_WIDTH)
+    page = Page(PAD, 5, max(_FULL_WIDTH, *map(TITLE.width, titles)), 15)
+    page.add_text(content.name, STRONG, "accent")
+    page.end_line()
+    number_top = page.y
+    if counts and summary.size:
+        page.add([Phrase(((summary.size, SMALL, "text"), (f"· {summary.share}", SMALL, "muted")))])
+    first_line_right = page.x - page.gap + number_width if page.x > PAD else PAD + number_width
+    page.x += 1 if number_width else 0
+    page.end_line()
+    bar_top = None
     if bar and (summary.counts or summary.histogram):
-        bar_top, y = y, y + (HISTOGRAM_HEIGHT if summary.histogram else BAR_HEIGHT) + 5
-    for entries in _entries(summary, is_leaf=content.look == Look.LEAF) if counts else ():
-        listed, more_chips, right, y = flow(entries, _TEXT_WIDTH, PAD, y)
-        runs += listed
-        chips += more_chips
-        widths.append(right - PAD)
+        bar_top, bar_height = page.y + 2, HISTOGRAM_HEIGHT if summary.histogram else BAR_HEIGHT
+        page.y += bar_height + 6
+    if counts:
+        page.add(_named_figures(summary))
+        page.end_line()
+    page.add_text(content.impurity)
+    for text, ink in content.extras:
+        page.end_line()
+        page.add_text(text, SMALL, ink, _TITLE_WIDTH)
+    page.end_line()
+    rule_at = page.y + 3 if page.y > 5 else None
+    page.y, page.line = page.y + (6 if rule_at else 0), 18
+    page.add_text(content.title, TITLE, _title_ink(content), _TITLE_WIDTH)
+    page.width = max(page.width, page.right - PAD, first_line_right - PAD)
+    if content.asks:
+        page.end_line()
+        page.line = 15
+    page.add_text(content.verdict, *_verdict_style(content, STRONG))
+    page.end_line()
+    width = round(max(page.right, first_line_right, 64) + PAD)
+    bar_box = None if bar_top is None else (PAD, bar_top, width - 2 * PAD, bar_height)
+    number_at = (width - PAD + 1, number_top + 11.5) if number_width else None
+    return Card(content, width, page.y + 4, tuple(page.runs), tuple(page.chips), bar_box, rule_at, number_at)
 
-    verdict_face = SMALL if content.look in (Look.LEAF, Look.EMPTY) else STRONG
-    gap = 10 if content.impurity and content.verdict else 0
-    widths.append(SMALL.width(content.impurity) + gap + verdict_face.width(content.verdict))
-    width = round(max(64, *widths, *(SMALL.width(text) for text, _ in content.extras))) + 2 * PAD
-    if content.impurity:
-        runs.append(Run(PAD, y + 13, SMALL, "muted", content.impurity))
-    if content.verdict:
-        x = width - PAD - verdict_face.width(content.verdict) if content.impurity else PAD
-        runs.append(Run(x, y + 13, verdict_face, "muted" if verdict_face == SMALL else "text", content.verdict))
-    y += LINE * bool(content.impurity or content.verdict)
-    for text, extra_ink in content.extras:
-        runs.append(Run(PAD, y + 13, SMALL, extra_ink, text))
-        y += LINE
-    return Card(content, width, y + 8, tuple(runs), tuple(chips), bar_top, (width - PAD + 1, 20))
+
+def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
+    if size == CardSize.SLIM and not content.asks:
+        size = CardSize.LINE
+    summary, page = content.summary, Page(_COMPACT_PAD, 2, _COMPACT_WIDTHS[size], _COMPACT_LINE, gap=6)
+    in_one_line, is_narrow = size == CardSize.LINE, size == CardSize.NARROW
+    page.add_text(content.way_in, SMALL, "accent")
+    page.add_text(content.name and f"“{content.name}”", SMALL_STRONG, "text")
+    # A leaf of a wide card is quickest read with its answer beside the way in.
+    answers_first = not content.asks and not is_narrow
+    if answers_first:
+        page.add_text(f"→ {content.title}" if content.way_in else content.title, SMALL_STRONG, _title_ink(content))
+    if counts and summary.share and page.x > _COMPACT_PAD and not is_narrow:
+        page.add_text(summary.share)
+    if not in_one_line:
+        page.end_line()
+    if counts:
+        page.add(_bare_figures(summary))
+        if is_narrow or not (content.way_in or answers_first):
+            page.add_text(summary.share)
+    page.add_text(content.impurity, width=_TITLE_WIDTH)
+    for text, ink in content.extras:
+        page.add_text(text, SMALL, ink, _TITLE_WIDTH)
+    rule_at = None
+    if not answers_first:
+        if not in_one_line:
+            page.end_line()
+            rule_at, page.y = page.y + 1, page.y + 2
+        page.add_text(content.title, SMALL_STRONG, _title_ink(content))
+        page.add_text(content.verdict if content.asks else "", *_verdict_style(content, SMALL), _TITLE_WIDTH)
+    page.end_line()
+    width, height = round(max(page.right, 40) + _COMPACT_PAD), page.y + 2
+    bar_box = (_COMPACT_PAD, rule_at - 1, width - 2 * _COMPACT_PAD, 2) if bar and rule_at and summary.counts else None
+    return Card(content, width, height, tuple(page.runs), tuple(page.chips), bar_box, None if bar_box else rule_at)
 
 
-def _entries(summary: Summary, *, is_leaf: bool) -> list[list[Listed]]:
-    """Each list starts on a line of its own."""
-    size: list[Listed] = [(None, summary.size, "")]
+def _title_ink(content: Content) -> str:
+    return {Look.OPEN: "muted", Look.EMPTY: "muted", Look.NEXT: "accent"}.get(content.look, "text")
+
+
+def _verdict_style(content: Content, face_for_gain: Face) -> tuple[Face, str]:
+    return (face_for_gain, "text") if content.asks else (SMALL, "muted")
+
+
+def _named_figures(summary: Summary) -> list[Phrase]:
     if summary.histogram:
-        spread: list[Listed] = [(None, "SD", summary.spread)] if summary.spread else []
-        # A leaf has its mean for a title.
-        return [spread + size] if is_leaf else [[(None, "mean", summary.answer), *spread], size]
-    if not summary.counts:
-        return []
-    shown = summary.counts
-    if len(shown) > _MOST_CLASSES:
-        shown = tuple(sorted(sorted(shown, key=lambda entry: -entry[2])[: _MOST_CLASSES - 4]))
-    entries: list[Listed] = [(index, name, weight_text(count)) for index, name, count in shown]
-    if others := len(summary.counts) - len(shown):
-        rest = sum(entry[2] for entry in summary.counts) - sum(entry[2] for entry in shown)
-        entries.append((None, f"{others} other classes", weight_text(rest)))
-    return [entries, size] if summary.is_weighted else [entries]
+        named = ("mean:", summary.answer), ("SD:", summary.spread)
+        return [Phrase(((name, BODY, "muted"), (figure, STRONG, "text"))) for name, figure in named if figure]
+    total = sum(count for _, _, count in summary.counts)
+    return [
+        # Without the colon, class 1 with 23 rows would read as "1 23".
+        Phrase(
+            (
+                (f"{name}:", BODY, "text"),
+                (weight_text(count), STRONG, "text"),
+                (f"({whole_percent(count / total)})", SMALL, "muted"),
+            ),
+            index,
+        )
+        for index, name, count in _commonest(summary, _MOST_CLASSES)
+    ]
 
 
-def _one_line(content: Content, *, counts: bool) -> Card:
-    """A leaf of a sideways tree."""
-    title = wrapped(STRONG, content.title, _TEXT_WIDTH, 1)[0]
-    summary = content.summary
+def _bare_figures(summary: Summary) -> list[Phrase]:
+    """The chips stand for the classes' names, and only the majority has its share."""
     if summary.histogram:
-        sizes, figures = [summary.size], [f"SD {summary.spread}" if summary.spread else content.impurity]
-    elif len(summary.counts) == 1:
-        sizes, figures = [summary.size], []
-    else:
-        largest = sorted(summary.counts, key=lambda entry: -entry[2])
-        parts = [f"{wrapped(SMALL, name, 110, 1)[0]}: {weight_text(count)}" for _, name, count in largest[:3]]
-        rest = [f"others: {weight_text(sum(entry[2] for entry in largest[3:]))}"] if largest[3:] else []
-        sizes = [", ".join(parts + rest), summary.size if summary.is_weighted else ""]
-        figures = [content.impurity, content.verdict]
-    text = " · ".join(filter(None, [*(sizes if counts else []), *figures, *(text for text, _ in content.extras)]))
-    x = PAD + CHIP + 5 + STRONG.width(title) + 7
-    width = round(x + SMALL.width(text) + PAD + (7 * content.number_digits + 15 if content.number_digits else 0))
-    ink = "muted" if content.look == Look.EMPTY else "text"
-    runs = Run(PAD + CHIP + 5, 15, STRONG, ink, title), Run(x, 15, SMALL, "muted", text)
-    return Card(content, width, 21, runs, ((PAD, 6.5, content.hue),), None, (width - PAD + 1, 15))
+        spread = [Phrase.of(f"SD {summary.spread}")] if summary.spread else []
+        return [
+            Phrase((("mean", SMALL, "muted"), (summary.answer, SMALL_STRONG, "text"))),
+            *spread,
+            Phrase.of(summary.size),
+        ]
+    total, phrases = sum(count for _, _, count in summary.counts), []
+    for index, name, count in _commonest(summary, _MOST_COMPACT_CLASSES):
+        parts = [(weight_text(count) if index is not None else f"{name}: {weight_text(count)}", SMALL_STRONG, "text")]
+        if index == summary.hue:
+            parts.append((f"({whole_percent(count / total)})", SMALL, "muted"))
+        phrases.append(Phrase(tuple(parts), index))
+    return [*phrases, Phrase.of(summary.size)] if summary.is_weighted else phrases
+
+
+def _commonest(summary: Summary, most: int) -> list[tuple[int | None, str, float]]:
+    """Any others are added up, and have no index."""
+    if len(summary.counts) <= most:
+        return list(summary.counts)
+    by_count = sorted(summary.counts, key=lambda entry: -entry[2])
+    shown, others = sorted(by_count[: most - 1]), by_count[most - 1 :]
+    return [*shown, (None, f"{len(others)} others", sum(count for _, _, count in others))]

@@ -10,15 +10,23 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 
 from engine.drawing.options import Picture
+from engine.drawing.regions import plane_of, regions_of, usual_columns
+from engine.errors import InputError
 from engine.export.as_html import MOST_STEPS, as_page
 from engine.export.formats import frame_path, suffix_of
 from engine.id3.tree import Tree
 from engine.progress import in_parallel
 from engine.project.work import Work
 from gui.picture import files
+from gui.picture.captions import Marks
+from gui.picture.composing import series, tree_sheet
 from gui.picture.fonts import load_fonts
-from gui.picture.sheet import MOST_PIXELS, Sheet, series, tree_sheet
+from gui.picture.overview import overview_plot
+from gui.picture.plots import Plot, PlotSheet
+from gui.picture.regions import regions_plot
+from gui.picture.sheet import MOST_PIXELS, Sheet
 
+STILLS = {".png": files.as_png, ".svg": files.as_svg, ".pdf": files.as_pdf}
 _GIF_PIXELS, _INSET_PIXELS = 4_000_000, 1_500_000
 
 
@@ -44,8 +52,23 @@ def sheet_for(suffix: str, work: Work, picture: Picture) -> tuple[Sheet, list[st
     elif suffix != ".png":
         picture = replace(picture, frames=None)
     # The cards of a series must be alike from first to last, so they carry no test results.
-    trial = None if picture.frames or suffix == ".html" else work.trial
-    return tree_sheet(work.grown, picture, trial, vector=suffix in (".svg", ".pdf"), most_pixels=most_pixels)
+    marks = Marks(None if picture.frames or suffix == ".html" else work.trial, names=work.node_names)
+    return tree_sheet(work.grown, picture, marks, vector=suffix in (".svg", ".pdf"), most_pixels=most_pixels)
+
+
+def plot_of(tree: Tree, picture: Picture) -> Plot:
+    """The overview or the regions, in the shape of the page that they are for."""
+    width, height = (
+        (1_000, 540)
+        if picture.size == "slide"
+        else (1_000, 600)
+        if picture.view == "overview" and not picture.size
+        else (780, 560)
+    )
+    if picture.view == "overview":
+        return overview_plot(tree, width, height)
+    across, up = (*picture.columns, tree.target.name)[:2] if picture.columns else usual_columns(tree)
+    return regions_plot(regions_of(tree, plane_of(tree.dataset, across, up)), width, height)
 
 
 def pictures(path: Path, work: Work, picture: Picture, told: list[str]) -> Iterator[tuple[Path, bytes]]:
@@ -62,10 +85,16 @@ def pictures(path: Path, work: Work, picture: Picture, told: list[str]) -> Itera
         yield path, as_page(work, picture.title, inset, worksheet=picture.worksheet).encode()
         return
 
+    if picture.view != "cards":
+        if suffix not in STILLS or picture.frames:
+            raise InputError(f"The {picture.view} can be written only as one .png, .svg or .pdf.")
+        yield path, STILLS[suffix](PlotSheet(plot_of(work.grown, picture), picture))
+        return
+
     sheet, notes = sheet_for(suffix, work, picture)
     told += notes
     if suffix != ".gif" and not (suffix == ".png" and picture.frames):
-        yield path, {".png": files.as_png, ".svg": files.as_svg, ".pdf": files.as_pdf}[suffix](sheet)
+        yield path, STILLS[suffix](sheet)
         return
     sheets, notes = series(sheet, by_level=picture.frames == "level")
     told += notes

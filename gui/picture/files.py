@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from engine.progress import report
 from gui.picture.fonts import FAMILY
-from gui.picture.sheet import Sheet
+from gui.picture.sheet import Printable, Sheet
 from gui.picture.theme import THEMES
 
 _FRAME_MS, _LAST_FRAME_MS = 1100, 3500
@@ -17,7 +17,7 @@ _GIF_WIDTH = 1920
 _STRIP = 128
 
 
-def as_image(sheet: Sheet, width: int | None = None) -> QImage:
+def as_image(sheet: Printable, width: int | None = None) -> QImage:
     """`width` scales the sheet, as for a preview."""
     across, down = sheet.pixels
     across, down = (width, max(1, round(down * width / across))) if width else (across, down)
@@ -47,11 +47,11 @@ def png_bytes(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def as_png(sheet: Sheet) -> bytes:
+def as_png(sheet: Printable) -> bytes:
     return png_bytes(as_image(sheet))
 
 
-def as_svg(sheet: Sheet) -> bytes:
+def as_svg(sheet: Printable) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator()
     width, height = (round(side / 0.75) for side in sheet.points)
     generator.setOutputDevice(buffer)
@@ -69,7 +69,7 @@ def as_svg(sheet: Sheet) -> bytes:
     return svg.translate(None, bytes(set(range(32)) - set(b"\t\n\r")))
 
 
-def as_pdf(sheet: Sheet) -> bytes:
+def as_pdf(sheet: Printable) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

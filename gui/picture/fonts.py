@@ -1,5 +1,6 @@
 """The bundled typeface, and measuring and wrapping text in it."""
 
+import re
 import threading
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -30,6 +31,7 @@ class Face(NamedTuple):
         return _width(self, text)
 
 
+SMALL_STRONG = Face(11, True)
 TITLE, BODY, STRONG, SMALL, HEADING = Face(14, True), Face(12), Face(12, True), Face(11), Face(22, True)
 
 
@@ -71,6 +73,30 @@ def wrapped(face: Face, text: str, width: float, most_lines: int) -> tuple[str, 
             keep = len(rest) - space - 1
         rest = f"{'' if lines else rest[: _fitting(metrics, rest, (width - face.size) / 2)]}…{rest[-keep:]}"
     return (*lines, rest)
+
+
+@lru_cache(maxsize=20_000)
+def in_lines(face: Face, text: str, width: float) -> tuple[str, ...]:
+    """All of the text, broken between words. A word may run over `width`, and is broken only past twice that."""
+    lines = [""]
+    # A sign stays with its number.
+    for word in re.split(r"(?<![≤>=→]) ", text):
+        pieces = [word] if face.width(word) <= 2 * width else _pieces_of(face, word, width)
+        for place, piece in enumerate(pieces):
+            longer = f"{lines[-1]}{' ' if lines[-1] and not place else ''}{piece}"
+            if lines[-1] and face.width(longer) > width:
+                lines.append(piece)
+            else:
+                lines[-1] = longer
+    return tuple(lines)
+
+
+def _pieces_of(face: Face, word: str, width: float) -> list[str]:
+    """A long word parts best after an underscore or a dash, or before a capital."""
+    pieces = []
+    for part in re.split(r"(?<=[-_/.,…])|(?<=[a-z])(?=[A-Z])", word):
+        pieces += [part] if face.width(part) <= width else list(part)
+    return pieces
 
 
 def _fitting(metrics: QFontMetricsF, text: str, width: float) -> int:

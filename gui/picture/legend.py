@@ -6,12 +6,15 @@ from typing import NamedTuple
 from PySide6.QtGui import QPainter
 
 from engine.data.target import Quantity
+from engine.drawing.options import CardSize, Style
 from engine.drawing.spreads import axis_of
 from engine.id3.tree import Tree
-from gui.picture.cards import Chip, Listed, Run, flow
-from gui.picture.fonts import STRONG, wrapped
+from engine.wording import shortened
+from gui.picture.captions import class_names
+from gui.picture.cards import Chip, Page, Phrase, Run
+from gui.picture.fonts import BODY, STRONG, wrapped
 from gui.picture.painter import paint_chips, paint_runs
-from gui.picture.theme import Shade, Theme
+from gui.picture.theme import Hue, Shade, Theme
 
 _MOST_CLASSES = 40
 
@@ -29,28 +32,32 @@ class Legend(NamedTuple):
         painter.translate(-x, -y)
 
 
-def legend_of(tree: Tree, width: float) -> Legend:
-    target, classes = tree.target, tree.dataset.classes
-    entries: list[Listed] = [(index, text, "") for index, text in enumerate(classes[:_MOST_CLASSES])]
+def legend_of(tree: Tree, width: float, style: Style | None = None) -> Legend:
+    """`style` is that of the cards, if there are any."""
+    target, classes, notes = tree.target, class_names(tree), []
+    named: list[tuple[Hue, str]] = list(enumerate(classes[:_MOST_CLASSES]))
     if len(classes) > _MOST_CLASSES:
-        entries.append((None, f"and {len(classes) - _MOST_CLASSES} more", ""))
+        notes.append(f"and {len(classes) - _MOST_CLASSES} more")
     if isinstance(target, Quantity):
         axis = axis_of(tree.dataset)
         low = target.show(axis.low) + (" or less" if axis.has_lower else "")
         high = target.show(axis.high) + (" or more" if axis.has_higher else "")
-        entries = [
-            (Shade.at(0), low, ""),
-            (Shade.at(1), high, ""),
-            (None, "bars span this range; ▲ and shade show the mean", ""),
-        ]
+        named = [(Shade.at(0), low), (Shade.at(1), high)]
+        has_bars = style is not None and style.cards == CardSize.FULL
+        notes.append("bars span this range; ▲ and shade show the mean" if has_bars else "shade shows the mean")
+    if style and style.cards != CardSize.FULL and style.entropy and not style.plain:
+        impurity = tree.measure.impurity
+        notes += [f"{impurity.symbol} is {impurity.name}"] if impurity.symbol.lower() != impurity.name.lower() else []
     if target.weights:
-        entries.append((None, f"weighted by {target.weights.name}", ""))
-    return _legend(target.name, tuple(entries), round(width))
+        notes.append(f"weighted by {shortened(target.weights.name, 30)}")
+    return _legend(target.name, tuple(named), tuple(notes), round(width))
 
 
 @lru_cache(maxsize=16)
-def _legend(target: str, entries: tuple[Listed, ...], width: int) -> Legend:
-    name = wrapped(STRONG, target, width * 0.45, 1)[0]
-    left = STRONG.width(name) + 14
-    runs, chips, right, bottom = flow(entries, width - left, left, 0)
-    return Legend([Run(0, 12, STRONG, "text", name), *runs], chips, right, bottom)
+def _legend(target: str, named: tuple[tuple[Hue, str], ...], notes: tuple[str, ...], width: int) -> Legend:
+    page = Page(0, 0, width, 16, gap=12)
+    page.add([Phrase.of(wrapped(STRONG, target, width, 1)[0], STRONG, "text")])
+    page.add(Phrase(((text, BODY, "text"),), hue) for hue, text in named)
+    page.add(Phrase.of(note, BODY) for note in notes)
+    page.end_line()
+    return Legend(page.runs, page.chips, page.right, page.y)

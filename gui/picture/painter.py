@@ -7,7 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from engine.arrays import Array
-from gui.picture.cards import BAR_HEIGHT, CHIP, HISTOGRAM_HEIGHT, PAD, Card, Chip, Label, Look, Run, Summary
+from engine.drawing.options import CardSize
+from gui.picture.cards import CHIP, Card, Chip, Label, Run
+from gui.picture.content import Look, Summary
 from gui.picture.fonts import BODY, SMALL, Face, wrapped
 from gui.picture.scene import STUB, Scene
 from gui.picture.theme import SHADES, Shade, Theme
@@ -55,20 +57,25 @@ def paint_tree(
         return
 
     smooth(painter)
+    is_full = scene.style.cards == CardSize.FULL
     edges = edges[np.argsort(np.isin(edges, list(lit)), kind="stable")]
     for item, ends in zip(edges.tolist(), _edge_ends(scene, corners, edges), strict=True):
         if opacity is not None:
             painter.setOpacity(opacity[item])
-        _edge(painter, scene, item, ends, theme.accent if item in lit else theme.edge)
+        colour = theme.accent if item in lit else theme.edge
+        if scene.style.cards == CardSize.LINE:
+            _elbow(painter, scene, item, corners, colour)
+        else:
+            _edge(painter, scene, item, ends, colour)
     for item, (x, y) in zip(items.tolist(), corners[items].tolist(), strict=True):
         if opacity is not None:
             painter.setOpacity(opacity[item])
         this, node = scene.cards[item], scene.nodes[item]
         painter.translate(x, y)
         if item in lit:
-            paint_halo(painter, QRectF(0, 0, this.width, this.height), theme)
-        _body(painter, this, theme)
-        if zoom < TITLES_ONLY:
+            paint_halo(painter, QRectF(0, 0, this.width, this.height), theme, 5.5 if is_full else 3)
+        _body(painter, this, theme, is_full=is_full)
+        if zoom < TITLES_ONLY and is_full:
             _title_only(painter, this, theme)
         else:
             _details(painter, this, node, theme)
@@ -81,10 +88,10 @@ def paint_tree(
     painter.setOpacity(1)
 
 
-def paint_halo(painter: QPainter, rect: QRectF, theme: Theme) -> None:
+def paint_halo(painter: QPainter, rect: QRectF, theme: Theme, reach: float) -> None:
     painter.setPen(_NO_PEN)
-    painter.setBrush(theme.tint(theme.accent, 0.34))
-    painter.drawRoundedRect(rect.adjusted(-5.5, -5.5, 5.5, 5.5), 13, 13)
+    painter.setBrush(theme.tint(theme.accent, 0.45))
+    painter.drawRoundedRect(rect.adjusted(-reach, -reach, reach, reach), 2 * reach, 2 * reach)
 
 
 def paint_runs(painter: QPainter, runs: Iterable[Run], theme: Theme) -> None:
@@ -96,6 +103,23 @@ def paint_runs(painter: QPainter, runs: Iterable[Run], theme: Theme) -> None:
             painter.setPen(getattr(theme, run.ink))
         face, ink = run.face, run.ink
         painter.drawText(QPointF(run.x, run.y), run.text)
+
+
+def write(
+    painter: QPainter,
+    theme: Theme,
+    x: float,
+    y: float,
+    text: str,
+    *,
+    align: float = 0.0,
+    face: Face = SMALL,
+    ink: str = "muted",
+    most: float = 2000,
+) -> None:
+    """One line on baseline `y`, cut to `most` wide. `align` is 0 for left, 0.5 for centre and 1 for right."""
+    text = wrapped(face, text, max(most, 20), 1)[0]
+    paint_runs(painter, [Run(x - align * face.width(text), y, face, ink, text)], theme)
 
 
 def paint_chips(painter: QPainter, chips: Iterable[Chip], theme: Theme) -> None:
@@ -146,33 +170,46 @@ def _edge(painter: QPainter, scene: Scene, item: int, ends: list[float], colour:
     path.cubicTo(c, d, e)
     path.lineTo(f)
     share = float(scene.shares[item])
-    painter.strokePath(path, QPen(colour, max(1.2, 13 * share), _SOLID if share else _DASHED, Qt.PenCapStyle.FlatCap))
+    painter.strokePath(
+        path,
+        QPen(
+            colour,
+            max(1.2, (13 if scene.style.cards == CardSize.FULL else 8) * share),
+            _SOLID if share else _DASHED,
+            Qt.PenCapStyle.FlatCap,
+        ),
+    )
 
 
-def _body(painter: QPainter, this: Card, theme: Theme) -> None:
-    look, rect = this.content.look, QRectF(0, 0, this.width, this.height)
+def _elbow(painter: QPainter, scene: Scene, item: int, corners: Array, colour: QColor) -> None:
+    (left, top), (x, y) = corners[[scene.parents[item], item]].tolist()
+    middle = y + scene.cards[item].height / 2
+    painter.setPen(QPen(colour, 1.3))
+    painter.drawPolyline([QPointF(left + 8, top + 4), QPointF(left + 8, middle), QPointF(x, middle)])
+
+
+def _body(painter: QPainter, this: Card, theme: Theme, *, is_full: bool) -> None:
+    look, summary, rect = this.content.look, this.content.summary, QRectF(0, 0, this.width, this.height)
     ink, thickness, dashes = _OUTLINES[look]
-    outline, fill, radius = getattr(theme, ink), theme.card, 13 if look in (Look.LEAF, Look.EMPTY) else 4
-    if look == Look.LEAF or this.content.summary.histogram:
-        fill = theme.fill(this.content.hue)
+    outline, radius = getattr(theme, ink), 3
+    if look in (Look.LEAF, Look.EMPTY):
+        radius = 12 if is_full else 7
     if look == Look.LEAF and not theme.is_print:
-        outline = theme.colour(Shade(SHADES) if this.content.summary.histogram else this.content.hue)
-    painter.setPen(QPen(outline, thickness, dashes))
-    painter.setBrush(fill)
-    radius = min(radius, int(this.height // 2))
+        outline = theme.colour(Shade(SHADES) if summary.histogram else summary.hue)
+    painter.setPen(QPen(outline, thickness if is_full else 0.8 * thickness, dashes))
+    painter.setBrush(theme.card if look == Look.EMPTY else theme.fill(summary.hue, summary.strength))
     painter.drawRoundedRect(rect, radius, radius)
     if look == Look.FORCED:
+        inset = 3 if is_full else 1.8
         painter.setBrush(_NO_BRUSH)
-        painter.drawRoundedRect(rect.adjusted(3, 3, -3, -3), 2, 2)
+        painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), 2, 2)
 
 
-def _bar(painter: QPainter, this: Card, top: float, theme: Theme) -> None:
-    summary, width = this.content.summary, this.width - 2 * PAD
+def _bar(painter: QPainter, summary: Summary, rect: QRectF, theme: Theme) -> None:
     if summary.histogram:
-        _histogram(painter, QRectF(PAD, top, width, HISTOGRAM_HEIGHT), summary, theme)
+        _histogram(painter, rect, summary, theme)
     else:
-        counts = [(index, count) for index, _, count in summary.counts]
-        paint_class_bar(painter, QRectF(PAD, top, width, BAR_HEIGHT), counts, theme)
+        paint_class_bar(painter, rect, [(index, count) for index, _, count in summary.counts], theme)
 
 
 def _histogram(painter: QPainter, rect: QRectF, summary: Summary, theme: Theme) -> None:
@@ -191,23 +228,26 @@ def _histogram(painter: QPainter, rect: QRectF, summary: Summary, theme: Theme) 
 
 
 def _details(painter: QPainter, this: Card, node: int, theme: Theme) -> None:
-    if this.bar_top is not None:
-        _bar(painter, this, this.bar_top, theme)
+    if this.bar:
+        _bar(painter, this.content.summary, QRectF(*this.bar), theme)
+    if this.rule_at:
+        painter.fillRect(QRectF(1, this.rule_at, this.width - 2, 0.7), theme.edge)
     paint_chips(painter, this.chips, theme)
     runs = this.runs
-    if this.content.number_digits:
+    if this.number_at:
         x, y = this.number_at
         runs = (*runs, Run(x - SMALL.width(f"#{node}"), y, SMALL, "muted", f"#{node}"))
     paint_runs(painter, runs, theme)
 
 
 def _title_only(painter: QPainter, this: Card, theme: Theme) -> None:
-    room = this.height
-    if this.bar_top is not None:
-        room -= (HISTOGRAM_HEIGHT if this.content.summary.histogram else BAR_HEIGHT) + 8
-        _bar(painter, this, room, theme)
-    lines = wrapped(_LARGE, this.content.title, this.width - 10, max(1, int(room // 25)))
-    _centred(painter, lines, QPointF(this.width / 2, room / 2), _LARGE, this.runs[0].ink, theme)
+    top = 0.0
+    if this.bar:
+        left, _, width, height = this.bar
+        _bar(painter, this.content.summary, QRectF(left, 8, width, height), theme)
+        top = height + 8
+    lines = wrapped(_LARGE, this.content.title, this.width - 10, max(1, int((this.height - top) // 25)))
+    _centred(painter, lines, QPointF(this.width / 2, (top + this.height) / 2), _LARGE, "text", theme)
 
 
 def _label(painter: QPainter, scene: Scene, item: int, theme: Theme, *, large: bool) -> None:
@@ -240,8 +280,8 @@ def _centred(painter: QPainter, lines: Sequence[str], middle: QPointF, face: Fac
 def _fold_mark(painter: QPainter, rect: QRectF, text: str, theme: Theme) -> None:
     painter.setPen(QPen(theme.accent, 0.9))
     painter.setBrush(theme.tint(theme.accent, 0.08))
-    painter.drawRoundedRect(rect, 10, 10)
-    paint_runs(painter, [Run(rect.x() + 9, rect.y() + 14, SMALL, "accent", text)], theme)
+    painter.drawRoundedRect(rect, 9, 9)
+    paint_runs(painter, [Run(rect.x() + 7, rect.y() + 13, SMALL, "accent", text)], theme)
 
 
 def _differs(painter: QPainter, theme: Theme) -> None:

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.drawing.graph import MOST_NODES, Folding
+from engine.drawing.graph import Folding
 from engine.drawing.options import Picture, Style
 from engine.judge.compare import differing
 from engine.judge.evaluate import training_fit
 from engine.judge.figures import fit_name, fit_text
 from engine.project.work import Work
 from engine.wording import counted
+from gui.picture.captions import Marks
+from gui.picture.fitting import fitted_to
 from gui.picture.fonts import BODY
-from gui.picture.scene import Scene, build_scene
-from gui.picture.sheet import Sheet, fitted
+from gui.picture.scene import Scene
+from gui.picture.sheet import Sheet
+
+_ROOM_FOR_EACH = 1_400
 
 
 def summary(work: Work) -> str:
@@ -23,10 +27,11 @@ def summary(work: Work) -> str:
     return f"{size}, training {name} {fit_text(tree.target, training_fit(tree))}{test}"
 
 
-def marked_scenes(pair: Sequence[Work], folding: Folding, style: Style) -> list[Scene]:
+def marked_scenes(pair: Sequence[Work], width: float, height: float, style: Style) -> list[Scene]:
+    """Each tree fitted into so much room."""
     scenes = []
     for work, other in (pair, pair[::-1]):
-        scene = build_scene(work.grown, folding, style, work.trial)
+        scene = fitted_to(width, height, work.grown, Folding(), style, Marks(work.trial, names=work.node_names))
         marked = differing(work.grown, other.grown, (node for node in scene.nodes if node >= 0))
         scenes.append(replace(scene, marked=frozenset(marked)))
     return scenes
@@ -34,14 +39,9 @@ def marked_scenes(pair: Sequence[Work], folding: Folding, style: Style) -> list[
 
 def pair_sheet(pair: Sequence[Work], names: Sequence[str], picture: Picture) -> Sheet:
     captions = [(name, summary(work)) for name, work in zip(names, pair, strict=True)]
-
-    def compose(levels: int) -> Sheet:
-        scenes = marked_scenes(pair, Folding(levels=levels, budget=MOST_NODES), picture.style)
-        spare = [
-            max(0.0, BODY.width(text) - s.bounds.width()) / 2 for s, (_, text) in zip(scenes, captions, strict=True)
-        ]
-        rooms = [scene.bounds.adjusted(-extra, -8, extra, 0) for scene, extra in zip(scenes, spare, strict=True)]
-        folded = "; + marks what is folded" * any(scene.folded for scene in scenes)
-        return Sheet(picture, scenes, rooms, captions, f"≠ marks the nodes that differ{folded}.")
-
-    return fitted(compose, max(len(work.grown.levels) for work in pair) - 1)
+    scenes, rooms = marked_scenes(pair, _ROOM_FOR_EACH, _ROOM_FOR_EACH, picture.style), []
+    for scene, (_, text) in zip(scenes, captions, strict=True):
+        extra = max(0.0, BODY.width(text) - scene.bounds.width()) / 2
+        rooms.append(scene.bounds.adjusted(-extra, -8, extra, 0))
+    folded = "; + marks what is folded" if any(scene.folded for scene in scenes) else ""
+    return Sheet(picture, scenes, rooms, captions, f"≠ marks the nodes that differ{folded}.", any_shape=False)

@@ -1,5 +1,6 @@
 """A scene: the visible nodes of a tree, each with its card, its label and its place."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,15 +8,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from engine.arrays import Array
-from engine.drawing.graph import Folding, empty_leaf_of, visible_graph
-from engine.drawing.layout import Box, lay_out
-from engine.drawing.options import Style
-from engine.explain.practice import Practice
+from engine.drawing.graph import MOST_NODES, Folding, empty_leaf_of, visible_graph
+from engine.drawing.layout import Box, indented, lay_out
+from engine.drawing.options import CardSize, Style
 from engine.id3.tree import Tree
-from engine.judge.evaluate import Trial
 from engine.progress import report
-from gui.picture.captions import captions
-from gui.picture.cards import MARK_HEIGHT, NO_LABEL, Card, Label, Look, card, label, mark_width
+from gui.picture.captions import Marks, captions
+from gui.picture.cards import MARK_HEIGHT, NO_LABEL, Card, Label, card, label, mark_width
 from gui.picture.theme import Hue
 
 # Between a label and its card.
@@ -51,6 +50,16 @@ class Scene:
     @cached_property
     def bounds(self) -> QRectF:
         return self.bounds_of(np.arange(len(self.nodes)))
+
+    @property
+    def folding(self) -> Folding:
+        """One that shows just these nodes."""
+        return Folding(int(self.keys[0]), frozenset(map(self.tree.key, self.folded)), budget=MOST_NODES)
+
+    def is_whole_under(self, folding: Folding) -> bool:
+        """Whether nothing is folded but what the user has asked to be."""
+        deepest = math.inf if folding.levels is None else self.tree.depth[self.nodes[0]] + folding.levels
+        return all(self.tree.key(node) in folding.folded or self.tree.depth[node] >= deepest for node in self.folded)
 
     def bounds_of(self, items: Array) -> QRectF:
         outlines = self.outlines[items]
@@ -92,8 +101,9 @@ class Scene:
 
 
 def build_scene(
-    tree: Tree, folding: Folding, style: Style, trial: Trial | None = None, practice: Practice | None = None
+    tree: Tree, folding: Folding, style: Style, marks: Marks = Marks(), spread: tuple[float, float] = (0, 0)
 ) -> Scene:
+    """`spread` is more room between neighbours, and between levels."""
     graph = visible_graph(tree, folding)
     nodes: list[int] = list(graph)
     ids = np.array(nodes)
@@ -101,21 +111,27 @@ def build_scene(
     parent_nodes = np.where(ids < 0, real, tree.parent[real])
     shown = ids[ids >= 0]
     folded = set(np.setdiff1d(shown[tree.is_split[shown]], parent_nodes[1:]).tolist())
-    sideways, cards, labels, boxes = style.sideways, [], [], {}
-    for node, (content, edge) in zip(nodes, captions(tree, nodes, folded, style, trial, practice), strict=True):
-        compact = sideways and content.look in (Look.LEAF, Look.EMPTY)
-        this = card(content, counts=style.counts, bar=style.bar, compact=compact)
-        tag, mark = label(edge, sideways) if edge else NO_LABEL, mark_width(content.mark) if content.mark else 0
+    sideways, is_full, cards, labels, boxes = style.sideways, style.cards == CardSize.FULL, [], [], {}
+    for node, content in zip(nodes, captions(tree, nodes, folded, style, marks), strict=True):
+        this = card(content, style.cards, counts=style.counts, bar=style.bar)
+        tag, mark = label(content.way_in) if content.way_in and is_full else NO_LABEL, mark_width(content.mark)
+        stub = STUB if is_full else 0
         if sideways:
-            boxes[node] = Box(max(this.height, tag.height), this.width + mark + 4 * bool(mark), tag.width + STUB)
+            boxes[node] = Box(max(this.height, tag.height), this.width + (mark + 4 if mark else 0), tag.width + stub)
         else:
             boxes[node] = Box(
-                max(this.width, tag.width, mark), this.height + (MARK_HEIGHT + 4) * bool(mark), tag.height + STUB
+                max(this.width, tag.width, mark), this.height + (MARK_HEIGHT + 4 if mark else 0), tag.height + stub
             )
         cards.append(this)
         labels.append(tag)
     report()
-    places = lay_out(graph, boxes, gap=5 if sideways else 16, turn=36 if sideways else 34)
+    if style.cards == CardSize.LINE:
+        places = indented(graph, boxes, gap=2 + spread[0], indent=20 + spread[1])
+    else:
+        gap, turn = ((10, 32) if sideways else (14, 26)) if is_full else ((3, 14) if sideways else (6, 11))
+        places = lay_out(
+            graph, boxes, gap + spread[0], turn + spread[1], most_turn=(3 if is_full else 1.6) * turn + spread[1]
+        )
 
     across, along, turn_start, turn_end = np.array([places[node] for node in nodes]).T
     breadth, length, lead = np.array(list(boxes.values())).T

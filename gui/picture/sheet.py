@@ -1,33 +1,44 @@
-"""A sheet: one or two scenes with a title and a legend, fitted to the size that was asked for."""
+"""A sheet: one or two scenes with a title and a legend, at the size that was asked for."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
-import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from engine.drawing.graph import MOST_NODES, Folding
 from engine.drawing.options import Picture
-from engine.id3.moves import as_of_level, as_of_step
-from engine.id3.naming import rule
-from engine.id3.tree import Tree
-from engine.judge.evaluate import Trial
-from engine.wording import counted
 from gui.picture.cards import Run
 from gui.picture.fonts import BODY, HEADING, STRONG, TITLE, wrapped
 from gui.picture.legend import Legend, legend_of
 from gui.picture.painter import paint_runs, paint_tree, smooth
-from gui.picture.scene import Scene, build_scene
+from gui.picture.scene import Scene
 from gui.picture.theme import THEMES
 
 MOST_PIXELS, LONGEST_SIDE = 64_000_000, 32_000
-MOST_FRAMES = 100
+# Unless the whole tree is asked for, a picture has a shape that a page can hold.
+LONGEST_PAGE_SIDE, MOST_RATIO = 12_000, 3
 _MARGIN, _GAP = 28, 56
 # Width and height in pixels, the same in points, and the least zoom at which text can be read there.
-_PRESETS = {"slide": ((3840, 2160), (960, 540), 1.7), "page": ((2480, 3508), (595.28, 841.89), 2.1)}
+PRESETS = {
+    "slide": ((3840, 2160), (960, 540), 2.5),
+    "slide-4-3": ((2880, 2160), (720, 540), 2.5),
+    "page": ((2480, 3508), (595.28, 841.89), 2.1),
+}
+
+
+class Printable(Protocol):
+    """Whatever can be written as a picture file."""
+
+    @property
+    def picture(self) -> Picture: ...
+    @property
+    def pixels(self) -> tuple[int, int]: ...
+    @property
+    def points(self) -> tuple[float, float]: ...
+    def paint(self, painter: QPainter, width: float, height: float, *, with_ground: bool = True) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +50,7 @@ class Sheet:
     captions: Sequence[Sequence[str]] = ()
     footnote: str = ""
     most_pixels: int = MOST_PIXELS
+    any_shape: bool = True
 
     @cached_property
     def _width(self) -> float:
@@ -54,7 +66,7 @@ class Sheet:
     @cached_property
     def _legends(self) -> list[Legend]:
         trees = {(scene.tree.dataset.target.name, scene.tree.dataset.classes): scene.tree for scene in self.scenes}
-        return [legend_of(tree, min(self._width, 1400)) for tree in trees.values()]
+        return [legend_of(tree, min(self._width, 1400), self.scenes[0].style) for tree in trees.values()]
 
     @cached_property
     def _footnote(self) -> tuple[str, ...]:
@@ -71,29 +83,45 @@ class Sheet:
         return QSizeF(self._width + 2 * _MARGIN, height + 2 * _MARGIN)
 
     @cached_property
+    def _padded(self) -> QSizeF:
+        longest = 0 if self.any_shape else max(self.content.width(), self.content.height())
+        # With a little to spare for whole pixels.
+        return self.content.expandedTo(QSizeF(1, 1) * (longest / MOST_RATIO + 2))
+
+    @property
+    def needs_padding(self) -> bool:
+        return self._padded != self.content
+
+    @cached_property
     def zoom(self) -> float:
         """Pixels for each unit of the scenes."""
-        width, height = self.content.width(), self.content.height()
+        width, height = self._padded.width(), self._padded.height()
         if self.picture.size:
             across, down = self._preset(0)
-            return min(across / width, down / height, 5.0)
-        return min(self.picture.scale, math.sqrt(self.most_pixels / width / height), LONGEST_SIDE / max(width, height))
+            return min(across / width, down / height, 8.0)
+        longest = LONGEST_SIDE if self.any_shape else LONGEST_PAGE_SIDE
+        return min(self.picture.scale, math.sqrt(self.most_pixels / width / height), longest / max(width, height))
 
     @property
     def legible(self) -> bool:
-        return self.zoom >= (_PRESETS[self.picture.size][2] if self.picture.size else 1.0)
+        return self.zoom >= (PRESETS[self.picture.size][2] if self.picture.size else 1.0)
 
     @property
     def pixels(self) -> tuple[int, int]:
-        size = self._preset(0) if self.picture.size else (self.content * self.zoom).toTuple()
+        size = self._preset(0) if self.picture.size else (self._padded * self.zoom).toTuple()
         return int(size[0]), int(size[1])
 
     @property
     def points(self) -> tuple[float, float]:
-        return self._preset(1) if self.picture.size else (self.content.width() * 0.75, self.content.height() * 0.75)
+        return self._preset(1) if self.picture.size else (self._padded.width() * 0.75, self._padded.height() * 0.75)
+
+    @property
+    def spare(self) -> QSizeF:
+        """The room on a slide or a page that the content leaves, in the scenes' units."""
+        return QSizeF(*self.pixels) / self.zoom - self.content
 
     def _preset(self, unit: int) -> tuple[float, float]:
-        width, height = _PRESETS[self.picture.size or ""][:2][unit]
+        width, height = PRESETS[self.picture.size or ""][:2][unit]
         lies_down = self.picture.size == "page" and self.content.width() > self.content.height()
         return (height, width) if lies_down else (width, height)
 
@@ -125,81 +153,3 @@ class Sheet:
         lines_below = enumerate(self._footnote)
         runs = [Run((self._width - BODY.width(t)) / 2, y + 16 + 18 * i, BODY, "muted", t) for i, t in lines_below]
         paint_runs(painter, runs, theme)
-
-
-def fitted(compose: Callable[[int], Sheet], levels: int) -> Sheet:
-    """The sheet with the most levels, up to `levels`, whose text is still legible."""
-    low, high, best = 0, levels, None
-    # Try the top few levels first: it is large trees that are slow to lay out, and that never fit.
-    tried = min(levels, 4)
-    while low < high:
-        sheet = compose(tried)
-        if sheet.legible:
-            low, best = tried, sheet
-        else:
-            high = tried - 1
-        tried = min((low + high + 1) // 2 if high < levels else low * 2, high)
-    return best or compose(0)
-
-
-def tree_sheet(
-    tree: Tree, picture: Picture, trial: Trial | None = None, *, vector: bool = False, most_pixels: int = MOST_PIXELS
-) -> tuple[Sheet, list[str]]:
-    """A sheet of one tree, and what the user should be told about it."""
-    root = tree.find(picture.root) or 0
-    depth = int(tree.depth[tree.subtree(root)[-1]] - tree.depth[root])
-    wanted = depth if picture.levels is None else min(depth, picture.levels)
-
-    def compose(levels: int) -> Sheet:
-        scene = build_scene(tree, Folding(picture.root, levels=levels, budget=MOST_NODES), picture.style, trial)
-        notes = [f"Rows where {rule(tree, root, 60)}."] if root else []
-        if scene.folded:
-            notes.append(
-                f"The top {levels_shown(scene)} of {counted(depth, 'level')} of splits; + marks what is folded."
-            )
-        # Each picture of a series is captioned with its place.
-        captions = [[""]] if picture.frames else []
-        return Sheet(picture, [scene], [scene.bounds], captions, footnote=" ".join(notes), most_pixels=most_pixels)
-
-    # A vector picture of no set size can be zoomed, so all of it is legible.
-    sheet, told = compose(wanted) if vector and not picture.size else fitted(compose, wanted), list[str]()
-    if wanted and not levels_shown(sheet.scenes[0]) and not picture.style.sideways:
-        turned = replace(picture, style=replace(picture.style, sideways=True))
-        other, told = tree_sheet(tree, turned, trial, vector=vector, most_pixels=most_pixels)
-        if levels_shown(other.scenes[0]):
-            return other, ["Drawn left to right, as not even the first split fits top down.", *told]
-        told = []
-    if (shown := levels_shown(sheet.scenes[0])) < wanted:
-        where = f"on a {picture.size}" if picture.size else "in one picture"
-        hint = "" if picture.style.sideways else " Left to right may fit more."
-        told.append(
-            f"Only {shown} of the tree's {depth} levels can be read {where}; the rest are marked as folded.{hint}"
-        )
-    if not (vector or picture.size) and sheet.zoom < picture.scale:
-        told.append(f"To stay within the size limit, the picture is at {sheet.zoom:.1f} times screen resolution.")
-    return sheet, told
-
-
-def levels_shown(scene: Scene) -> int:
-    return int(scene.tree.depth[max(scene.nodes)] - scene.tree.depth[scene.nodes[0]])
-
-
-def series(last: Sheet, by_level: bool) -> tuple[list[Sheet], list[str]]:
-    """The sheets that lead up to `last`, all with its frame, so that nodes stay put."""
-    final = last.scenes[0]
-    tree, root, levels = final.tree, final.nodes[0], levels_shown(final)
-    shown = np.flatnonzero(np.isin(tree.steps, list(set(final.nodes) - final.folded)))
-    stages = range(levels) if by_level else range(len(shown))
-    sheets = []
-
-    def caption(stage: int) -> str:
-        return f"{'Level' if by_level else 'Step'} {stage:,} of {len(stages):,}" if stage else "The start"
-
-    for stage in stages[: MOST_FRAMES - 1]:
-        earlier = as_of_level(tree, tree.depth[root] + stage) if by_level else as_of_step(tree, shown[stage])
-        scene = build_scene(earlier, Folding(last.picture.root, levels=levels, budget=MOST_NODES), last.picture.style)
-        sheets.append(replace(last, scenes=[scene.placed_as_in(final)], captions=[[caption(stage)]]))
-    skipped = len(stages) - len(sheets)
-    return [*sheets, replace(last, captions=[[caption(len(stages))]])], [
-        f"A series has at most {MOST_FRAMES} pictures, so the last one adds {skipped + 1:,} steps."
-    ] * bool(skipped)

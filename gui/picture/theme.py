@@ -54,11 +54,17 @@ class Theme:
             return _mixed(self.card.rgb(), self._deepest, 0.2 + 0.8 * hue.level / SHADES)
         return _class_colour(hue, self.is_print)
 
-    def fill(self, hue: Hue) -> QColor:
-        """Light enough for text to be read on it."""
+    def fill(self, hue: Hue, strength: float = 1.0) -> QColor:
+        """Light enough for text to be read on it. `strength` is how far a majority is from a tie, from 0 to 1."""
         if isinstance(hue, Shade):
             return _mixed(self.card.rgb(), self._deepest, 0.02 + (0.25 if self.is_print else 0.42) * hue.level / SHADES)
-        return self.tint(self.colour(hue))
+        return self.tint(self.colour(hue), round(0.02 + 0.3 * strength**1.5, 2))
+
+    def area(self, hue: Hue, strength: float = 1.0) -> QColor:
+        """Bolder than a card's fill, for what is told by its colour alone."""
+        if isinstance(hue, Shade):
+            return _mixed(self.card.rgb(), self._deepest, 0.08 + (0.4 if self.is_print else 0.62) * hue.level / SHADES)
+        return _mixed(self.card.rgb(), self.colour(hue).rgb(), round(0.12 + 0.42 * strength, 2))
 
     @property
     def _deepest(self) -> int:

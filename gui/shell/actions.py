@@ -14,8 +14,9 @@ from engine.id3.tree import ROOT_KEY
 from engine.project import commands
 from engine.project.changes import Change
 from engine.project.work import Work
+from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
 from gui.filing.filing import Filing
-from gui.shell.workspace import COLUMNS, COMPARE, DATA, PREDICT, PRUNE, SETTINGS, TEST, TREE, Workspace
+from gui.shell.workspace import COLUMNS, COMPARE, DATA, PREDICT, PRUNE, RESULTS, SETTINGS, TEST, TREE, Workspace
 from gui.state.document import Document
 from gui.state.player import Player
 
@@ -43,6 +44,7 @@ class Shell(Protocol):
     def copy_picture(self) -> None: ...
     def find_node(self) -> None: ...
     def choose_targets(self) -> None: ...
+    def name_node(self) -> None: ...
     def toggle_practice(self) -> None: ...
     def toggle_presenting(self) -> None: ...
     def set_theme(self, name: str) -> None: ...
@@ -155,6 +157,7 @@ def _edit(window: Shell) -> list[Entry]:
             [Standard.Paste],
         ),
         None,
+        Action("name", "&Name this node…", window.name_node, ["Ctrl+M"], lambda: document.tree),
         Action("find", "&Find node…", window.find_node, [Standard.Find], lambda: document.tree),
     ]
 
@@ -246,18 +249,16 @@ def _judge(window: Shell) -> list[Entry]:
         return document.tree is not None and not document.practising
 
     return [
-        Action("test", "&Test…", partial(workspace.show_panel, TEST), ["Ctrl+T"], free),
+        Action("test", "&Test…", partial(workspace.show_results, TEST), ["Ctrl+T"], free),
         Action("prune", "P&rune…", partial(workspace.show_panel, PRUNE), ["Ctrl+R"], free),
         Action("predict", "&Predict…", partial(workspace.show_panel, PREDICT), ["Ctrl+D"], free),
         None,
         Action(
             "compare",
             "&Compare",
-            partial(workspace.show_page, COMPARE),
-            ["Ctrl+4"],
+            partial(workspace.show_results, COMPARE),
+            ["Ctrl+5"],
             free,
-            lambda: workspace.page == COMPARE,
-            "Your tree beside plain ID3's",
         ),
         Action("pin", "P&in this tree to compare later", document.pin, ["Ctrl+K"], free),
     ]
@@ -268,7 +269,7 @@ def _view(window: Shell) -> list[Entry]:
 
     def page(name: str, key: str, tip: str) -> Action:
         def allowed() -> bool:
-            return name != COLUMNS or not document.practising
+            return name not in (COLUMNS, RESULTS) or not document.practising
 
         return Action(
             name.lower(),
@@ -280,6 +281,22 @@ def _view(window: Shell) -> list[Entry]:
             tip,
         )
 
+    def tree_view(name: str, title: str, key: str) -> Action:
+        return Action(
+            name.lower(),
+            title,
+            partial(workspace.show_tree_view, name),
+            [key],
+            checked=lambda: workspace.tree_views.view == name,
+        )
+
+    def toggle_plain() -> None:
+        document.look(style=replace(document.style, plain=not document.style.plain))
+
+    def fit() -> None:
+        document.look(replace(document.folding, budget=None), replace(document.style, sideways=False, may_turn=True))
+        workspace.fit()
+
     def is_split() -> bool:
         return document.tree is not None and bool(document.tree.is_split[document.node])
 
@@ -290,11 +307,17 @@ def _view(window: Shell) -> list[Entry]:
         page(TREE, "Ctrl+1", "The tree and its working"),
         page(DATA, "Ctrl+2", "See, correct and edit the table"),
         page(COLUMNS, "Ctrl+3", "Entropy and mutual information of the columns"),
+        page(RESULTS, "Ctrl+4", "How the tree does on new rows, and beside plain ID3's"),
         None,
-        Action("fit", "&Fit", workspace.fit, ["0", "Ctrl+0"], tip="Show the whole tree"),
+        tree_view(CARDS, "Car&ds", "C"),
+        tree_view(OVERVIEW, "O&verview", "O"),
+        tree_view(REGIONS, "Re&gions", "E"),
+        None,
+        Action("fit", "&Fit", fit, ["0", "Ctrl+0"], tip="Show as much of the tree as can be read"),
         Action("zoom-in", "Zoom &in", partial(canvas.zoom_by, 1.3), ["+", "=", Standard.ZoomIn]),
         Action("zoom-out", "Zoom &out", partial(canvas.zoom_by, 1 / 1.3), ["-", Standard.ZoomOut]),
-        Action("turn", "&Left to right", canvas.turn, ["H"], checked=lambda: document.style.sideways),
+        Action("turn", "&Left to right", canvas.turn, ["H"], checked=lambda: canvas.is_sideways),
+        Action("plain", "Plai&n cards, for an audience", toggle_plain, checked=lambda: document.style.plain),
         None,
         Action("fold", "Fold or &unfold this node", canvas.toggle_fold, ["X"], is_split),
         Action(

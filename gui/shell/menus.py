@@ -18,7 +18,8 @@ from gui.widgets.icons import icon
 
 _WITH_ICONS = ("open", "samples", "reset", "back", "step", "level", "finish", "play", "fit", "export")
 # None is a separator.
-_AT_NODE = ("split", "grow-subtree", "make-leaf", None, "fold", "focus", None, "copy")
+_AT_NODE = ("split", "grow-subtree", "make-leaf", None, "name", "fold", "focus", None, "copy")
+_LESS_PADDING = 'QToolButton[popupMode="DelayedPopup"] { padding: 4px 1px }'
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
@@ -87,17 +88,23 @@ class Menus:
         for name in _WITH_ICONS:
             self.actions[name].setIcon(icon(name, theme.canvas if name == "step" else theme.text))
             self.actions[name].setIconVisibleInMenu(False)
-        self.toolbar.setIconSize(QSize(18, 18) * current.zoom)
         self._show_playing()
         self.fit_toolbar()
 
     def fit_toolbar(self) -> None:
-        """Where room is short, the least needed titles go first, so that no button drops off the end."""
-        shedding = ["fit", "reset", "open", "samples", "play", "export", "back", "level", "finish"]
-        for name in shedding:
-            self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        while shedding and self.toolbar.sizeHint().width() > self.window.width():
-            self.button(shedding.pop(0)).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        """Where room is short, titles go, then large type, then padding, so that no button drops off the end."""
+        for zoom, padding in dict.fromkeys([(current.zoom, ""), (1.0, ""), (1.0, _LESS_PADDING)]):
+            sheet = f"QToolBar QWidget {{ font-size: {round(13 * zoom)}px }} {padding}"
+            if sheet != self.toolbar.styleSheet():
+                self.toolbar.setStyleSheet(sheet)
+                self.toolbar.setIconSize(QSize(18, 18) * zoom)
+            shedding = ["fit", "reset", "open", "samples", "play", "export", "back", "level", "finish"]
+            for name in shedding:
+                self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            while shedding and self.toolbar.sizeHint().width() > self.window.width():
+                self.button(shedding.pop(0)).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+            if self.toolbar.sizeHint().width() <= self.window.width():
+                return
 
     def button(self, name: str) -> QToolButton:
         found = self.toolbar.widgetForAction(self.actions[name])
@@ -171,7 +178,7 @@ class Menus:
             "tree",
             "data",
             "columns",
-            "compare",
+            "results",
             "",
             "fit",
             "export",

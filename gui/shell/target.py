@@ -27,7 +27,7 @@ class TargetControls:
     def __init__(self, document: Document, choose_several: Callable[[], object], done: Callable[[], object]) -> None:
         self.document, self._choose_several = document, choose_several
         self.box = Choice("The column to predict", self._choose)
-        self.box.setMinimumContentsLength(11)
+        self.box.setMinimumContentsLength(9)
         self.box.activated.connect(lambda: done())
         self.forms: dict[str, QAction] = {}
         self._last_bands: dict[str, Binning] = {}

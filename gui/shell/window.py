@@ -7,14 +7,16 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow
 
 from engine.command.menu_entry import add_to_menu
-from engine.drawing.options import Picture, Style
+from engine.drawing.options import Picture
 from engine.errors import InputError
+from engine.project import commands
 from engine.project.changes import Change
 from engine.project.roles import set_targets
 from engine.resources import SAMPLES
 from engine.version import VERSION
 from gui.filing.export_dialog import ExportDialog
 from gui.filing.filing import Filing
+from gui.picture.plots import Plot
 from gui.shell.guide import Guide
 from gui.shell.keys import Keys
 from gui.shell.menus import Menus
@@ -24,9 +26,12 @@ from gui.state.document import Document
 from gui.state.player import Player
 from gui.widgets import appearance
 from gui.widgets.basics import column, holding
+from gui.widgets.chart import Chart
 from gui.widgets.dialogs import Dialogs
+from gui.widgets.tab_order import controls_in
 
 _USUAL_SIZE = QSize(1400, 860)
+_ROOM_FOR_PANELS = 1_600
 
 
 class Window(QMainWindow):
@@ -61,7 +66,7 @@ class Window(QMainWindow):
 
     @cached_property
     def export_dialog(self) -> ExportDialog:
-        return ExportDialog(self, self.filing)
+        return ExportDialog(self, self.filing, self._plots, self.workspace.tree_views.regions.columns_for)
 
     @cached_property
     def guide(self) -> Guide:
@@ -69,7 +74,11 @@ class Window(QMainWindow):
 
     def show_export(self) -> None:
         self.player.stop()
-        self.export_dialog.start()
+        on_show = self.workspace.tree_views.view.lower() if self.workspace.page == TREE else "cards"
+        self.export_dialog.start(on_show)
+
+    def _plots(self) -> list[Plot]:
+        return [plot for chart in self.workspace.findChildren(Chart) if (plot := chart.plot())]
 
     def show_guide(self) -> None:
         self.guide.show()
@@ -88,13 +97,31 @@ class Window(QMainWindow):
             self.dialogs.tell(str(error), problem=True)
 
     def copy_picture(self) -> None:
-        self.filing.copy_picture(Picture(Style(self.document.style.sideways)))
+        self.filing.copy_picture(Picture(self.document.style))
 
     def choose_targets(self) -> None:
         schema = self.document.work.schema
         text = "Tick each column to predict. Each gets a tree of its own, and no tree asks about another target."
         if names := self.dialogs.choose_several("Targets", text, schema.table.names, schema.target_names):
             self.document.do(Change.TARGET, partial(set_targets, names=names))
+
+    def name_node(self) -> None:
+        document = self.document
+        key, name = document.selected, document.work.node_names.get(document.node, "")
+        if (
+            answer := self.dialogs.ask_text("Name", f"A name for node {document.node}, to show on its card:", name)
+        ) is not None:
+            document.do(Change.NAME, lambda work: commands.name_node(work, key, answer))
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Views are made as they are asked for, so the order of their making will not do."""
+        controls, focused = list(controls_in(self)), self.focusWidget()
+        own = [place for place, control in enumerate(controls) if control is focused or control.isAncestorOf(focused)]
+        if not own:
+            return super().focusNextPrevChild(next)
+        reason = Qt.FocusReason.TabFocusReason if next else Qt.FocusReason.BacktabFocusReason
+        controls[(own[-1] + (1 if next else -1)) % len(controls)].setFocus(reason)
+        return True
 
     def find_node(self) -> None:
         self.workspace.show_page(TREE)
@@ -120,9 +147,11 @@ class Window(QMainWindow):
         self.presenting = not self.presenting
         self.menuBar().setVisible(not self.presenting)
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        # On a small screen the panels would leave the tree no room.
+        self.workspace.make_room(self.presenting and self.screen().size().width() < _ROOM_FOR_PANELS)
         self._restyle()
         self.document.told.emit(
-            "Presentation mode. Esc leaves it; Ctrl+B hides the side panel."
+            "Presentation mode. Esc leaves it; Ctrl+B shows or hides the side panel."
             if self.presenting
             else self.document.work.said
         )

@@ -10,28 +10,29 @@ from engine.project.changes import Change
 from engine.project.pruning import best_size
 from gui.canvas.bands import BandsBar
 from gui.canvas.bars import Breadcrumb, Notice, OverfitNotice, SearchBar
-from gui.canvas.canvas import Canvas
+from gui.canvas.rows import RowsPanel
 from gui.canvas.stage import Stage
+from gui.canvas.tree_views import TreeViews
 from gui.pages.columns import ColumnsPage
-from gui.pages.compare import ComparePage
 from gui.pages.data import DataPage
+from gui.pages.results import ResultsPage
 from gui.panels.growth import GrowthPanel
 from gui.panels.inspector import Inspector
 from gui.panels.practising import PractisingPanel
 from gui.panels.predicting import PredictingPanel
 from gui.panels.pruning import PruningPanel
-from gui.panels.rows import RowsPanel
 from gui.panels.sizing import SizePanel
-from gui.panels.testing import TestingPanel
 from gui.state.document import Document
 from gui.widgets.appearance import current
 from gui.widgets.basics import column, configured, holding
 from gui.widgets.dialogs import Dialogs
 from gui.widgets.icons import icon
 
-TREE, DATA, COLUMNS, COMPARE = "Tree", "Data", "Columns", "Compare"
-NODE, SETTINGS, TEST, PRUNE, PREDICT, PRACTICE = "Node", "Settings", "Test", "Prune", "Predict", "Practice"
-SIZE = "Size"
+TREE, DATA, COLUMNS, RESULTS = "Tree", "Data", "Columns", "Results"
+TEST, COMPARE = "Test", "Compare"
+NODE, SETTINGS = "Node", "Settings"
+# The user enters one of these at a time, and leaves it again.
+MODES = SIZE, PRUNE, PREDICT, PRACTICE = "Size", "Prune", "Predict", "Practice"
 _SIDE_WIDTH = 392
 
 
@@ -45,22 +46,26 @@ class Workspace(QSplitter):
         self._makers: dict[str, Callable[[], QWidget]] = {
             DATA: lambda: DataPage(document, dialogs),
             COLUMNS: lambda: ColumnsPage(document, dialogs),
-            COMPARE: lambda: ComparePage(document, dialogs),
+            RESULTS: lambda: ResultsPage(document, dialogs),
+            COMPARE: lambda: self.view(RESULTS).compare,
             NODE: lambda: Inspector(document),
             SETTINGS: lambda: GrowthPanel(document),
-            TEST: lambda: TestingPanel(document, dialogs),
+            TEST: lambda: self.view(RESULTS).test,
             PRUNE: lambda: PruningPanel(document, dialogs),
             PREDICT: lambda: PredictingPanel(document, dialogs),
             SIZE: lambda: SizePanel(document),
             PRACTICE: lambda: PractisingPanel(document),
         }
         self.views: dict[str, Any] = {}
-        self.canvas = Canvas(document)
+        self.tree_views = TreeViews(document)
+        self.canvas = self.tree_views.canvas
+        self.tree_views.changed.connect(self.changed)
+        self.canvas.arranged.connect(self.changed)
         self.notice, self.breadcrumb = Notice(document, self.show_notes), Breadcrumb(document)
         self.search, self.rows = SearchBar(document, self.canvas), RowsPanel(document, lambda: self.show_rows(False))
         self.pages, self.side = (
             QStackedWidget(),
-            configured(QTabWidget(tabBarAutoHide=True), accessibleName="Panels", minimumWidth=330),
+            configured(QTabWidget(), accessibleName="Panels", minimumWidth=330),
         )
         self.side.tabBar().setAccessibleName("Panels")
         # Tab would stop for good at the panel's own focus, which is passed to a bar that may be hidden.
@@ -68,34 +73,33 @@ class Workspace(QSplitter):
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.bands, self.overfit = BandsBar(document), OverfitNotice(document, self.find_best_size)
-        stage = column(self.notice, self.overfit, self.bands, self.breadcrumb, self.search, self.canvas, spacing=0)
-        stage.setStretchFactor(self.canvas, 1)
+        stage = column(self.notice, self.overfit, self.bands, self.breadcrumb, self.search, self.tree_views, spacing=0)
+        stage.setStretchFactor(self.tree_views, 1)
         self.middle.addWidget(holding(stage))
         self.middle.addWidget(self.rows)
         self.middle.setStretchFactor(0, 1)
         for part in (self.pages, self.middle, self.side):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
-        self.side.addTab(self.view(NODE), NODE)
         # The panel in each tab.
-        self.panels = [NODE]
+        self.panels = [NODE, SETTINGS]
+        for name in self.panels:
+            self.side.addTab(self.view(name), name)
 
         stored = QSettings()
         self._side_width = int(str(stored.value("side", _SIDE_WIDTH)))
-        self._rows_height = int(str(stored.value("rows height", 176)))
+        self._rows_height = int(str(stored.value("rows height", 150)))
         # Until the user has shown or hidden the rows, they open with the first click on a node.
         self._rows_wanted: bool | None = {"shown": True, "hidden": False}.get(str(stored.value("rows")))
         self.side_wanted = True
+        self._put_away: tuple[bool, bool | None] | None = None
         self.canvas.node_picked.connect(lambda: self.show_rows(True) if self._rows_wanted is None else None)
         document.rows_changed.connect(
-            lambda: self.show_rows(True) if document.row_set and not self._rows_wanted else None
+            lambda: self.show_rows(True) if document.row_set and not self._rows_wanted and self.page == TREE else None
         )
         self.rows.table.clicked.connect(lambda index: self._predict_row(index.row()))
         self.splitterMoved.connect(self._note_sizes)
         self.middle.splitterMoved.connect(self._note_sizes)
-        for name in str(stored.value("panels", "")).split():
-            if name in (SETTINGS, TEST, PRUNE, PREDICT):
-                self._add_panel(name)
         self.show_page(TREE)
 
     def view(self, name: str) -> Any:
@@ -118,24 +122,34 @@ class Workspace(QSplitter):
         self.rows.setVisible(name == TREE and bool(self._rows_wanted))
         self.arrange()
         if turning:
-            (self.canvas if name == TREE else self.view(name)).setFocus()
+            (self.tree_views.in_front if name == TREE else self.view(name)).setFocus()
         self.changed.emit()
 
     def return_focus(self) -> None:
         """To the middle of the window, where keys do what the guide says."""
-        (self.canvas if self.canvas.isVisible() else self.view(self.page)).setFocus()
+        (self.tree_views.in_front if self.tree_views.isVisible() else self.view(self.page)).setFocus()
 
     def arrange(self) -> None:
         width, side = max(self.width(), 1000), round(self._side_width * current.zoom)
         self.setSizes([round(width * 0.58), round(width * 0.42), 0] if self.page != TREE else [0, width - side, side])
         # A student who is counting needs more of the rows in sight.
         height = max(self.height(), 500)
-        rows = max(self._rows_height, height // 2 * self.document.practising)
+        rows = max(self._rows_height, height // 2 if self.document.practising else 0)
         self.middle.setSizes([height - rows, rows])
 
     def fit(self) -> None:
         for stage in self.findChildren(Stage):
             stage.fit()
+        self.tree_views.place_switch()
+        self.canvas.choose_again()
+
+    def show_results(self, name: str) -> None:
+        self.view(RESULTS).setCurrentWidget(self.view(name))
+        self.show_page(RESULTS)
+
+    def show_tree_view(self, name: str) -> None:
+        self.show_page(TREE)
+        self.tree_views.show_view(name)
 
     def show_notes(self) -> None:
         self.show_page(DATA)
@@ -157,12 +171,22 @@ class Workspace(QSplitter):
         self._rows_wanted = shown
         self.show_page(TREE if shown else self.page)
 
+    def make_room(self, for_tree: bool) -> None:
+        """Put the panels away, or bring back those that were put away."""
+        if for_tree and not self.document.practising:
+            self._put_away, self.side_wanted, self._rows_wanted = (self.side_wanted, self._rows_wanted), False, False
+        elif self._put_away:
+            (self.side_wanted, self._rows_wanted), self._put_away = self._put_away, None
+        self.show_page(self.page)
+
     def show_side(self, shown: bool) -> None:
         self.side_wanted = shown
         self.show_page(TREE if shown else self.page)
 
     def show_panel(self, name: str) -> None:
         if name not in self.panels:
+            for other in self.panels[2:]:
+                self.close_panel(other)
             self._add_panel(name)
         self.side.setCurrentWidget(self.view(name))
         self.show_side(True)
@@ -172,7 +196,7 @@ class Workspace(QSplitter):
             self.show_rows(True)
 
     def close_panel(self, name: str) -> None:
-        if name != NODE and name in self.panels:
+        if name in MODES and name in self.panels:
             self.side.removeTab(self.panels.index(name))
             self.panels.remove(name)
         if name == PRACTICE and self.document.practising:
@@ -189,7 +213,6 @@ class Workspace(QSplitter):
             "side": self._side_width,
             "rows height": self._rows_height,
             "rows": rows,
-            "panels": " ".join(self.panels),
         }
         for key, value in kept.items():
             QSettings().setValue(key, value)

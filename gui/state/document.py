@@ -337,9 +337,9 @@ class Document(QObject):
         self.history, self.preview, self.lit, self.row_set = history, None, frozenset(), None
         tree, focus = self.tree, self.work.focus
         self.selected = focus if tree and tree.find(focus) is not None else ROOT_KEY
-        if tree and self.selected != ROOT_KEY:
+        if tree:
             self.folding = self.folding.revealing(tree, self.node)
-        self.folding = self.folding.unfolding(self.selected)
+        self.folding = replace(self.folding, folded=self.folding.folded - {self.selected})
         self._jobs.cancel(lambda job: job.purpose in (Purpose.LOOK_UP, Purpose.APPRAISE))
         self._follow_table()
         self._inspect()

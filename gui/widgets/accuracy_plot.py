@@ -7,13 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from engine.wording import percent
+from gui.picture.painter import write
 from gui.picture.theme import Theme
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _LEFT, _TOP, _BOTTOM = 36, 26, 122
 
 
 class AccuracyPlot(Chart):
+    title = "Fit by level"
+
     def __init__(self) -> None:
         super().__init__("Accuracy by level", 154)
         self.show_levels((), ())

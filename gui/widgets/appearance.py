@@ -15,6 +15,8 @@ _STYLE_SHEET = """
 QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 3px 6px; spacing: 1px; background: {panel} }}
 QToolBar::separator {{ background: {line}; width: 1px; margin: 6px }}
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px 5px }}
+QToolButton#small {{ padding: 1px 6px; color: {muted} }}
+QToolButton#small:checked {{ color: {text} }}
 QToolButton:hover {{ background: {line} }}
 QToolButton:checked {{ background: {chosen} }}
 QToolButton[popupMode="MenuButtonPopup"] {{ padding-right: 16px }}

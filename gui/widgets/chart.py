@@ -1,34 +1,21 @@
 """The base of the small charts: painted in the theme's colours, and enlarged for a projector."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gui.picture.cards import Run
-from gui.picture.fonts import SMALL, Face, wrapped
-from gui.picture.painter import paint_runs, smooth
+from gui.picture.painter import smooth
+from gui.picture.plots import Plot
 from gui.picture.theme import Theme
 from gui.widgets.appearance import current
 
 
-def write(
-    painter: QPainter,
-    theme: Theme,
-    x: float,
-    y: float,
-    text: str,
-    *,
-    align: float = 0.0,
-    face: Face = SMALL,
-    ink: str = "muted",
-    most: float = 2000,
-) -> None:
-    """One line on baseline `y`, cut to `most` wide. `align` is 0 for left, 0.5 for centre and 1 for right."""
-    text = wrapped(face, text, max(most, 20), 1)[0]
-    paint_runs(painter, [Run(x - align * face.width(text), y, face, ink, text)], theme)
-
-
 class Chart(QWidget):
+    # Its name in the export dialog; with none, it is not offered there.
+    title = ""
+
     def __init__(self, name: str, height: float = 0) -> None:
         super().__init__(accessibleName=name)
         self.set_height(height)
@@ -56,5 +43,22 @@ class Chart(QWidget):
             painter.scale(current.zoom, current.zoom)
             self.draw(painter, current.theme)
 
+    def plot(self) -> Plot | None:
+        """What there is to export, as it is on screen."""
+        if not (self.title and self.isVisible()):
+            return None
+        return Plot(self.title, self.span, self.height() / current.zoom, self.draw)
+
     def draw(self, painter: QPainter, theme: Theme) -> None:
         raise NotImplementedError
+
+
+def painted(chart: Chart, draw: Callable[[QPainter], object]) -> QPixmap:
+    """A picture of the chart's size, for what is slow to paint and seldom changes."""
+    picture = QPixmap(chart.size() * chart.devicePixelRatioF())
+    picture.fill(current.theme.canvas)
+    with QPainter(picture) as painter:
+        smooth(painter)
+        painter.scale(current.zoom * chart.devicePixelRatioF(), current.zoom * chart.devicePixelRatioF())
+        draw(painter)
+    return picture

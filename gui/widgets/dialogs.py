@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from gui.widgets.checklist import Checklist
 from gui.widgets.ordering import Ordering
@@ -60,6 +60,10 @@ class Dialogs:
         answer = dialog.order if dialog.exec() else None
         dialog.deleteLater()
         return answer
+
+    def ask_text(self, title: str, question: str, text: str) -> str | None:
+        answer, is_given = QInputDialog.getText(self.parent, title, question, text=text)
+        return answer if is_given else None
 
     def tell(self, text: str, *, problem: bool = False, details: str = "") -> None:
         box = self._box(QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, text)

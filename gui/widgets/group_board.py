@@ -6,8 +6,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from engine.data.attribute import Attribute
 from engine.explain.grouping import Boxes, moved
 from gui.picture.fonts import BODY, wrapped
+from gui.picture.painter import write
 from gui.picture.theme import Theme
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _PAD, _CHIP, _GAP, _WIDEST = 6, 22, 4, 200
 Key = Qt.Key

@@ -9,9 +9,9 @@ from engine.data.target import Quantity
 from engine.explain.working import Working
 from engine.wording import brief_amount, counted, weight_text
 from gui.picture.fonts import BODY, STRONG
-from gui.picture.painter import paint_class_bar
+from gui.picture.painter import paint_class_bar, write
 from gui.picture.theme import Shade, Theme
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _MOST_GROUPS, _GROUP = 8, 31
 
@@ -65,6 +65,8 @@ def paint_groups(painter: QPainter, theme: Theme, working: Working, rect: QRectF
 
 
 class SideBySide(Chart):
+    title = "Two splits side by side"
+
     def __init__(self) -> None:
         super().__init__("Two splits side by side", 10)
         self.workings: Sequence[Working] = ()

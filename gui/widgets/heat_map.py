@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QSizePolicy
 from engine.explain.columns import Overview
 from engine.wording import figure
 from gui.picture.fonts import BODY, SMALL
-from gui.picture.painter import smooth
+from gui.picture.painter import smooth, write
 from gui.picture.theme import THEMES, Theme
 from gui.widgets.appearance import current
 from gui.widgets.basics import tip
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _MOST_LABEL, _FOOT = 170, 30
 
@@ -97,6 +97,7 @@ def heat_map_image(overview: Overview, unit: float, unit_name: str) -> QImage:
 
 
 class HeatMap(Chart):
+    title = "What each pair shares"
     picked = Signal(int, int)
 
     def __init__(self) -> None:

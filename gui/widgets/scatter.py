@@ -6,14 +6,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.judge.figures import Answers
+from gui.picture.painter import write
 from gui.picture.theme import Shade, Theme
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _LEFT, _TOP, _BOTTOM = 14, 22, 196
 _MOST_POINTS = 3_000
 
 
 class PredictedAgainstActual(Chart):
+    title = "Predicted against actual"
+
     def __init__(self) -> None:
         super().__init__("Predicted against actual", 232)
         self.answers: Answers | None = None

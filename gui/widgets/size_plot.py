@@ -11,13 +11,15 @@ from engine.judge.figures import error_name, error_text
 from engine.judge.sizing import Sizing
 from engine.wording import counted
 from gui.picture.fonts import STRONG
+from gui.picture.painter import write
 from gui.picture.theme import Theme
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 12, 44, 200
 
 
 class SizePlot(Chart):
+    title = "Error against leaves"
     # The number of leaves that the handle was moved to, and whether that goes on with a drag.
     moved = Signal(int, bool)
 

@@ -11,14 +11,16 @@ from engine.data.attribute import Attribute
 from engine.explain.curve import Curve
 from engine.wording import figure
 from gui.picture.fonts import STRONG
+from gui.picture.painter import write
 from gui.picture.theme import Shade, Theme
-from gui.widgets.chart import Chart, write
+from gui.widgets.chart import Chart
 
 _LEFT, _RIGHT = 42, 8
 _BARS_TOP, _BARS_BOTTOM, _CURVE_TOP, _CURVE_BOTTOM = 22, 88, 102, 176
 
 
 class ThresholdPlot(Chart):
+    title = "Gain against threshold"
     # The handle came to rest in this gap between values.
     moved = Signal(int)
 

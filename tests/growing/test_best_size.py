@@ -1,6 +1,8 @@
 """Best size, the other ways to prune, and cross-validation of whatever made the tree."""
 
+from collections import Counter
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -8,22 +10,23 @@ import pytest
 
 from engine.data import edits
 from engine.data.holdout import dealt
+from engine.data.settings import Settings
 from engine.explain.cuts import cut_working
 from engine.explain.formula import as_text
 from engine.id3 import moves
 from engine.id3.grove import Grove, plant_together
 from engine.id3.grow import plant
 from engine.id3.naming import asked_at
-from engine.id3.questions import EachValue
-from engine.id3.rules import Categories
+from engine.id3.questions import Cuts, EachValue
+from engine.id3.rules import Categories, Rules
 from engine.judge.evaluate import try_on
 from engine.judge.examples import held_out
 from engine.judge.prune import Method
 from engine.judge.weakest_link import protected_in, weakest_links
 from engine.project import commands
 from engine.project.history import History
-from engine.project.overfitting import overfitting
-from engine.project.pruning import best_size, plan_for, prune, resize, with_validation_rows
+from engine.project.overfitting import may_overfit, overfitting
+from engine.project.pruning import back_to_plain_id3, best_size, plan_for, prune, resize, with_validation_rows
 from engine.project.work import revise
 from engine.resources import SAMPLES
 from tests.benchmarks.sizing import scored
@@ -67,8 +70,8 @@ def test_the_curve_is_what_pruning_each_fold_by_hand_gives(criterion, monkeypatc
         dataset, sizing, losses = work.tree.dataset, work.sizing, []
         assert [sizing.tree(size).leaf_count for size in range(len(sizing.leaves))] == sizing.leaves.tolist()
         prices = [*np.sqrt(sizing.prices[1:] * sizing.prices[:-1]), np.inf]
-        for test_rows in dealt(dataset.rows, dataset.strata, min(10, len(dataset.rows)), 1):
-            tree = moves.finish(plant(dataset.trained_on(np.setdiff1d(dataset.rows, test_rows)), work.rules))
+        for training, test_rows in dealt(dataset.rows, dataset.strata, min(10, len(dataset.rows)), 1):
+            tree = moves.finish(plant(dataset.trained_on(training), work.rules))
             links, share = weakest_links(tree, protected_in(tree)), tree.weights[0] / work.tree.weights[0]
             examples = held_out(work.table, dataset, test_rows)
             losses.append([try_on(links.pruned_at(price * share), examples).loss[0] for price in prices])
@@ -154,3 +157,48 @@ def test_trees_in_a_grove_are_those_that_grow_alone():
         assert [bytes_of(each) for each in grove.trees()] == [
             bytes_of(moves.finish(plant(each, tree.rules))) for each in datasets
         ]
+
+
+def test_a_table_of_counts_gets_the_best_size_of_its_repeated_rows():
+    table = SAMPLES["titanic"].table()
+    rows = [[*table.names, "count"], *([*row, n] for row, n in Counter(map(tuple, cells_of(table))).items())]
+    plain, counts = best_size(work_on("titanic")), best_size(work_on(rows, Settings(weight="count")))
+    assert counts.tree.keys.tolist() == plain.tree.keys.tolist()
+    assert counts.cross_validated(3).figures.accuracy == pytest.approx(
+        plain.cross_validated(3).figures.accuracy, abs=0.015
+    )
+
+
+def test_survey_weights_in_whole_numbers_are_no_more_evidence():
+    table = SAMPLES["diabetes"].table()
+    rows = [table.names, *cells_of(table)]
+    heavy = best_size(work_on(*with_weights(rows, Settings(), [1_000] * len(table))))
+    assert heavy.tree.keys.tolist() == best_size(work_on("diabetes")).tree.keys.tolist()
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        commands.split,
+        commands.finish_below,
+        commands.make_leaf,
+        partial(commands.force, question=Cuts(0, (40.5,), chosen=True)),
+    ],
+)
+def test_what_is_done_to_a_best_tree_is_part_of_its_procedure(move, tmp_path):
+    best = best_size(work_on("loans"))
+    steered = move(best, best.tree.key(1))
+    again = revise(reopened(History(steered), tmp_path).now, "", rules=replace(steered.rules, max_depth=99))
+    assert (again.tree.keys.tolist(), again.tree.statuses.tolist()) == (
+        steered.tree.keys.tolist(),
+        steered.tree.statuses.tolist(),
+    )
+    assert "best size is found again in each fold" in str(again.procedure)
+    assert "then your changes" in str(again.procedure)
+    assert may_overfit(steered) == (move is commands.finish_below)
+    assert back_to_plain_id3(steered).rules == Rules()
+
+
+def test_a_leaf_of_the_users_makes_no_split_forced():
+    work = commands.step(work_on("loans"))
+    assert not best_size(commands.make_leaf(work, work.tree.key(1))).tree.is_forced.any()

@@ -15,9 +15,13 @@ from engine.data.bins import Binning
 from engine.data.settings import Settings
 from engine.drawing.options import Picture, Style
 from engine.export.as_python import as_python
+from engine.id3.rules import Categories
 from engine.judge.predict import predict_table
+from engine.project import commands
+from engine.project.work import begin
+from engine.reading.files import read_table
+from gui.picture.composing import series
 from gui.picture.exports import sheet_for, start_painting
-from gui.picture.sheet import series
 from tests.helpers import MARKUP, finished, random_rows, shared, table_of, write_csv
 
 LITERAL = ("<b>age</b>", "a&b", "<i>", "<18")
@@ -149,8 +153,8 @@ def test_the_whole_car_tree_is_legible_in_one_png_left_to_right(qapp):
 
     start_painting()
     work = finish(begin(read_table(shared("id3/car.csv"))))
-    sheet, _ = sheet_for(".png", work, Picture(Style(sideways=True)))
-    assert (work.tree.leaf_count, sheet.scenes[0].folded, sheet.zoom > 1.5) == (296, set(), True)
+    sheet, _ = sheet_for(".png", work, Picture(Style(sideways=True), whole=True))
+    assert (work.tree.leaf_count, sheet.scenes[0].folded, sheet.zoom >= 1) == (296, set(), True)
 
 
 def test_in_a_series_nodes_stay_put(cli, tmp_path):
@@ -172,17 +176,42 @@ def test_rules(cli, tmp_path):
     assert "Type is French THEN WillWait = No" in rules
 
 
-def test_a_slide_always_has_a_split_if_one_fits_either_way(qapp):
+@pytest.mark.parametrize("size", ["slide", "slide-4-3"])
+@pytest.mark.parametrize("shape", ["fan", "chain", "bush", "stump"])
+def test_a_slide_shows_all_of_twenty_leaves_and_fills_its_page(shape, size, qapp):
     start_painting()
-    rows = [["region", "answer"], *([f"region {n % 11}", f"a long answer {n % 7 % 4}"] for n in range(200))]
-    sheet, told = sheet_for(
-        ".png", finished([[f"{a} of the land", f"{b} to the question"] for a, b in rows]), Picture(size="slide")
-    )
-    assert (len(sheet.scenes[0].nodes), "left to right" in told[0]) == (12, True)
-    leaf = sheet.scenes[0].cards[1]
-    assert sum(map(int, re.findall(r": (\d+)", leaf.runs[1].text))) == sum(
-        count for *_, count in leaf.content.summary.counts
-    )
+    work = {
+        "fan": lambda: finished(
+            [["region", "answer"], *([f"region {n % 20} of the land", f"answer {n % 20 % 3}"] for n in range(200))]
+        ),
+        "chain": lambda: finished([["x", "class"], *([2 * n + 5, "ab"[n % 2]] for n in range(20))]),
+        "bush": lambda: finished("loans", categories=Categories.TWO_GROUPS, max_leaves=20),
+        "stump": lambda: finished("tennis"),
+    }[shape]()
+    sheet, told = sheet_for(".png", work, Picture(size=size))
+    assert (sheet.scenes[0].folded, told, sheet.legible) == (set(), [], True)
+    filled = [side * sheet.zoom / pixels for side, pixels in zip(sheet.content.toTuple(), sheet.pixels, strict=True)]
+    assert 0.95 < max(filled) <= 1.001 and min(filled) > 0.6
+
+
+@pytest.mark.parametrize(
+    "name", ["real/Telco-Customer-Churn.csv", "id3/car.csv", "bench/soybean.csv", "bench/r-sacramento.csv"]
+)
+def test_the_default_png_has_a_shape_that_a_page_can_hold(name, qapp):
+    start_painting()
+    sheet, _ = sheet_for(".png", commands.finish(begin(read_table(shared(name)))), Picture())
+    assert max(sheet.pixels) <= min(12_000, 3 * min(sheet.pixels))
+    assert (sheet.zoom >= 1, len(sheet.scenes[0].nodes) > 40) == (True, True)
+
+
+def test_the_overview_and_the_regions_are_exported_from_the_command_line(cli, tmp_path):
+    assert cli("--sample", "iris", "--overview", "--export", tmp_path / "o.svg")[0] == 0
+    assert cli("--sample", "diabetes", "--levels", 2, "--regions", "BMI", "--export", tmp_path / "r.svg")[0] == 0
+    assert (
+        "100% setosa" in (tmp_path / "o.svg").read_text("utf-8"),
+        "BMI →" in (tmp_path / "r.svg").read_text("utf-8"),
+    ) == (True, True)
+    assert cli("--sample", "iris", "--regions", "--export", tmp_path / "r.gif")[0] == 2
 
 
 def test_a_worksheet_tells_the_student_where_a_split_is_forced(cli, tmp_path):

@@ -109,12 +109,11 @@ def test_the_export_dialog_takes_a_subtree_and_leaves_details_out(app):
 
 
 def test_panels_and_theme_are_remembered(app, qtbot, tmp_path):
-    app.press("Test", "Rows of the node")
+    app.press("Rows of the node")
     app.window.set_theme("dark")
     app.window.close()
     again = Driver(qtbot, tmp_path)
-    assert (again.workspace.panels, again.workspace.rows.isVisible(), again.window.theme) == (
-        ["Node", "Test"],
+    assert (again.workspace.rows.isVisible(), again.window.theme) == (
         True,
         "dark",
     )

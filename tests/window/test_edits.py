@@ -158,7 +158,7 @@ def test_space_after_settings_steps_and_presses_no_button(app):
     assert len(app.tree) == 4
     app.press("Reset", "Measure and limits")
     app.workspace.view("Settings").levels.setFocus()
-    app.click(tabs.tabButton(1, tabs.ButtonPosition.RightSide))
+    app.click(tabs, tabs.tabRect(0).center())
     app.key(Key.Key_Space)
     assert app.titles()[0] == "Outlook?"
 

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.id3.naming import asked_at
-from gui.picture.cards import Look
+from gui.picture.content import Look
 from gui.picture.theme import THEMES
 from gui.shell.actions import Submenu
 from tests.driver import LEFT
@@ -202,7 +202,7 @@ def test_arrows_folding_focus_and_search(app):
         app.key(key)
     assert app.document.node == 2
     app.key(Key.Key_X)
-    assert (app.canvas.scene.nodes, app.canvas.scene.cards[2].content.mark) == ([0, 1, 2, 3, 6, 7], "+ 2 nodes, 5 rows")
+    assert (app.canvas.scene.nodes, app.canvas.scene.cards[2].content.mark) == ([0, 1, 2, 3, 6, 7], "+ 2 nodes")
     app.key(Key.Key_Right)
     app.key(Key.Key_Z)
     assert (app.canvas.scene.nodes, app.workspace.breadcrumb.crumbs[1].text()) == ([3, 6, 7], "› Outlook = Sunny")
@@ -220,11 +220,11 @@ def test_undo_and_export_keys_work_from_a_field(app):
     assert app.window.export_dialog.isVisible()
 
 
-def test_a_tree_too_wide_to_read_offers_to_turn(app, tmp_path):
+def test_a_wide_tree_turns_by_itself_unless_the_user_has_chosen_its_direction(app, tmp_path):
     app.open(
         write_csv(tmp_path / "wide.csv", [["a", "class"], *([f"v{n % 16}", "YN"[n % 16 % 3 == 0]] for n in range(64))])
     )
     app.press("Finish")
-    before = app.canvas.camera.zoom
-    app.click(app.canvas.turn_button)
-    assert (app.canvas.camera.zoom > 2 * before, app.canvas.turn_button.isVisible()) == (True, False)
+    assert app.action("Left to right").isChecked()
+    app.press("Left to right", "Back", "Step")
+    assert (app.canvas.is_sideways, app.canvas.camera.zoom > 0.9) == (False, True)

@@ -28,7 +28,7 @@ def test_holding_rows_out(app):
     assert [row[0] for row in panel.results.figures.cells.rows] == ["Test (103 rows)", "Training (241 rows)"]
     assert (len(panel.results.plot.test), "of 103 right" in app.canvas.scene.cards[0].content.extras[0][0]) == (3, True)
     app.click_cell(panel.results.confusion, 2, 3)
-    assert app.workspace.rows.table.cells.rowCount() == int(panel.results.confusion.cells.rows[2][3]) > 30
+    assert panel.rows.table.cells.rowCount() == int(panel.results.confusion.cells.rows[2][3]) > 30
     assert {app.titles()[item] for item in app.canvas.lit_items()} <= {"Gentoo", "open", "next"}
     app.click(panel.run)
     assert "over 10 folds" in panel.estimate.text()

@@ -89,6 +89,7 @@ def test_random_use(seed, app, tmp_path):
     app.dialogs.ask = lambda text, answers: random.choice([*answers, answers[-1], None])
     app.dialogs.choose_several = lambda title, text, names, _: [name for name in names if random.random() < 0.4]
     app.dialogs.put_in_order = lambda title, names: random.sample(names, random.choice([0, len(names)]))
+    app.dialogs.ask_text = lambda *_: random.choice([None, "", "<b>loyal"])
     app.dialogs.file_to_open = lambda *_, **__: random.choice(tables)
     app.dialogs.file_to_save = lambda title, name: tmp_path / f"out.{name.rpartition('.')[2]}"
     for _ in range(int(os.environ.get("TREESTEP_ACTIONS", 250))):

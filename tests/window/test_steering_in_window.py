@@ -21,7 +21,7 @@ def drag(app, widget, *points):
 
 
 def edge_labels(app):
-    return [" ".join(label.lines) for label in app.canvas.scene.labels[1:]]
+    return [card.content.way_in for card in app.canvas.scene.cards[1:]]
 
 
 def test_an_overgrown_tree_says_so_and_is_one_click_from_a_good_one(app):

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from engine.data.target import Quantity
 from engine.explain.terms import plain_weight
@@ -41,20 +40,26 @@ def measured(work: Work) -> Measured:
     return Measured(work, figures, _by_target(work) if work.others else [])
 
 
-class Results(QWidget):
+class Results:
+    """Its three parts are for the page to place: the `summary`, the `details` and the `plot`."""
+
     def __init__(self, document: Document) -> None:
-        super().__init__()
         self.document = document
         self.trial: Trial | None = None
         self.figures, self.plot, self.scatter = Grid("Results", most_rows=4), AccuracyPlot(), PredictedAgainstActual()
-        self.confusion, self.by_class = Grid("Confusion matrix", 10, by_cell=True), Grid("Precision and recall", 10)
+        self.confusion, self.by_class = Grid("Confusion matrix", 14, by_cell=True), Grid("Precision and recall", 10)
         self.confusion.picked.connect(self._show_cell)
-        self.class_heading, hint = label(role="heading"), label("Click a cell to see its rows and leaves.", "muted")
+        self.class_heading, hint = (
+            label(role="heading"),
+            label("Click a cell to see its rows, and to light its leaves on the tree.", "muted"),
+        )
         self.classes = holding(column(self.class_heading, self.confusion, hint, self.by_class))
         self.by_target, self.scatter_heading = Grid("Every target", most_rows=12), label(role="heading")
         self.values = holding(column(self.scatter_heading, self.scatter))
         self.weighting = label(role="muted")
-        self.setLayout(column(self.figures, self.weighting, self.by_target, self.plot, self.classes, self.values))
+        self.waiting = label("Choose some test rows to see which classes are mistaken for which.", "muted")
+        self.summary = holding(column(self.figures, self.weighting, self.by_target))
+        self.details = holding(column(self.classes, self.values, self.waiting))
 
     def show_results(self, found: Measured) -> None:
         tree, trial = found.work.grown, found.work.trial
@@ -68,6 +73,7 @@ class Results(QWidget):
             self.by_target.show_rows(found.by_target[0], found.by_target[1:])
         self.plot.show_levels(training_fit_by_level(tree), trial.fit_by_level if trial else (), fit_name(tree.target))
         self.values.setVisible(is_quantity)
+        self.waiting.setVisible(trial is None and not is_quantity)
         self.classes.setVisible(trial is not None and not is_quantity)
         if is_quantity:
             self.scatter_heading.setText("Test rows" if trial else "Training rows")

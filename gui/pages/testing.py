@@ -12,7 +12,8 @@ from engine.project import commands
 from engine.project.changes import Change
 from engine.reading.companion import read_companion
 from engine.wording import amount, percent, shortened
-from gui.panels.results import Measured, Results, measured
+from gui.canvas.rows import RowsPanel
+from gui.pages.figures import Measured, Results, measured
 from gui.state.document import Document
 from gui.state.jobs import Purpose
 from gui.state.view import View
@@ -21,7 +22,7 @@ from gui.widgets.dialogs import Dialogs
 from gui.widgets.grid import Bar, Grid
 
 
-class TestingPanel(View):
+class TestingPage(View):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
         super().__init__(document, document.changed, document.reverted)
         self.dialogs = dialogs
@@ -40,15 +41,23 @@ class TestingPanel(View):
         self.shares = Grid("Share of the total gain", most_rows=12)
         folding = row(self.folds, self.run, None)
         self.problem = label(role="wrong")
-        parts = (
-            self.sources,
-            self.problem,
-            self.results,
-            label("Cross-validation", "heading"),
-            folding,
+        self.rows = RowsPanel(document, lambda: document.show_rows(None))
+        document.rows_changed.connect(lambda: self.rows.setVisible(document.row_set is not None))
+        self.rows.hide()
+        results, heading = self.results, label("Cross-validation", "heading")
+        columns = (
+            column(self.sources, self.problem, results.summary, heading, folding, self.estimate, None),
+            column(results.details, None),
+            column(results.plot, self.shares, None),
         )
-        self.page = scrolling(*parts, self.estimate, self.shares)
-        self.setLayout(column(self.page))
+        page = row(*columns, spacing=24)
+        for each, share in zip(columns, (4, 5, 3), strict=True):
+            page.setStretchFactor(each, share)
+        self.page = scrolling(page)
+        layout = column(self.page, self.rows, spacing=0)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def refresh(self) -> None:
         work = self.document.work

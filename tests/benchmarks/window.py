@@ -53,7 +53,9 @@ def actions(app):
         ("Back", press("Back")),
         ("Step", press("Step")),
     ]
-    return moves + [(f"{name}, finished tree", action) for name, action in finished * 3]
+    views = [("Overview", press("Overview")), ("Regions", press("Regions"))]
+    views += [("Back, with Regions", press("Back")), ("Step, with Regions", press("Step")), ("Cards", press("Cards"))]
+    return moves + [(f"{name}, finished tree", action) for name, action in finished * 3] + views
 
 
 def frames_a_second(canvas, move):

@@ -31,7 +31,10 @@ def edit(app, tab, rows, random):
     top, left = random.randrange(len(rows)), random.randrange(len(rows[0]))
     height, width = random.randint(1, 3), random.randint(1, len(rows[0]) - left)
     sheet.setFocus()
-    sheet.setCurrentIndex(sheet.cells.index(top, left))
+    # The view's own setCurrentIndex would add to the selection, as Qt still takes Ctrl to be down after a paste.
+    sheet.selectionModel().setCurrentIndex(
+        sheet.cells.index(top, left), QItemSelectionModel.SelectionFlag.ClearAndSelect
+    )
     if kind == "type":
         text = random.choice(CELLS)
         app.type_keys(text + random.choice("\n\t"))

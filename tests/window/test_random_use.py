@@ -75,7 +75,8 @@ def assert_canvas_agrees(app):
         assert app.document.inspection.tree is tree
         for node, card in zip(scene.nodes, scene.cards, strict=True):
             if node >= 0:
-                assert card.content.summary.answer.endswith(prediction_text(tree, node))
+                # A long name loses its middle.
+                assert card.content.summary.answer.endswith(prediction_text(tree, node)[-8:])
                 assert not tree.dataset.classes or [count for *_, count in card.content.summary.counts] == [
                     count for count in tree.statistics[node] if count
                 ]

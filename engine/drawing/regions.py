@@ -117,6 +117,8 @@ def usual_columns(tree: Tree) -> tuple[str, str]:
 
 
 def plane_of(dataset: Dataset, across: str, up: str) -> Plane:
+    if across == up:
+        raise InputError(f"Regions need two different columns, and both are {quoted(up)}.")
     columns = {attribute.name: attribute for attribute in dataset.attributes}
     for name in (across, up) if up != dataset.target.name else (across,):
         if name not in columns:

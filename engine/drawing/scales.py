@@ -79,6 +79,8 @@ class Scale:
         if not attribute.numeric:
             codes = range(0, len(attribute.labels), max(math.ceil(len(attribute.labels) / most), 1))
             return missing + [(float(self.place(code + 0.5)), attribute.labels[code]) for code in codes]
+        if attribute.kind == Kind.DATE and self.high - self.low > most * 20 * SECONDS_A_DAY:
+            return missing + self._months(most)
         unit = SECONDS_A_DAY if attribute.kind == Kind.DATE and self.high - self.low > most * SECONDS_A_DAY else 1
         rough = (self.high / most - self.low / most) / unit
         power = 10.0 ** math.floor(math.log10(rough))
@@ -87,7 +89,24 @@ class Scale:
             float(f"{count * step:.14g}")
             for count in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
         ]
-        return missing + [(float(self.place(value)), attribute.show(value)) for value in values]
+        return missing + [(float(self.place(value)), self._label(value)) for value in values]
+
+    def _label(self, value: float) -> str:
+        is_large = self.attribute.kind == Kind.NUMERIC and 10_000 <= abs(value) < 1e14
+        return f"{value:,.14g}" if is_large else self.attribute.show(value)
+
+    def _months(self, most: int) -> list[tuple[float, str]]:
+        """The first days of months, or of years."""
+        first, last = np.array([self.low, self.high]).astype("datetime64[s]").astype("datetime64[M]").astype(int)
+        steps = (1, 2, 3, 6, *(12 * years * power for power in (1, 10, 100, 1_000) for years in (1, 2, 5)))
+        step = next((each for each in steps if each * most >= last - first), steps[-1])
+        # NumPy counts months from January 1970.
+        months = np.arange(first + 1, last + 1)
+        starts = months[(months + 1970 * 12) % step == 0].astype("datetime64[M]")
+        places = self.place(starts.astype("datetime64[s]").astype(float))
+        return list(
+            zip(places.tolist(), np.datetime_as_string(starts, "Y" if step >= 12 else "M").tolist(), strict=True)
+        )
 
 
 def overlap(first: Spans, second: Spans) -> Spans:

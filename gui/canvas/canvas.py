@@ -25,6 +25,8 @@ from gui.widgets.basics import tip
 from gui.widgets.groups import groups_height, paint_groups
 
 Key = Qt.Key
+# A bar that comes or goes above the canvas is no reason to arrange the tree afresh.
+_BAR_HEIGHT = 60
 
 
 class Canvas(Stage):
@@ -82,9 +84,12 @@ class Canvas(Stage):
         if not self.fitted or self.document.folding.budget is not None:
             return
         old, new = event.oldSize(), event.size()
-        if self.scene and self._has_picked and new.width() == old.width() and new.height() < old.height():
+        lost_height = old.height() - new.height() if new.width() == old.width() else 0
+        if self.scene and self._has_picked and lost_height > 0:
             # The rows have opened below a node that the user is looking at, so the cards stay as they are.
             self.keep_readable(self.selected_item or 0)
+        elif 0 < abs(lost_height) < _BAR_HEIGHT:
+            self.lay_out()
         else:
             self.choose_again()
 

@@ -86,7 +86,8 @@ class OverviewChart(Chart):
         return legend_of(self.icicle.tree, max(self.span - self.corner / current.zoom - 24, 160))
 
     def _draw_all(self, painter: QPainter, theme: Theme, icicle: Icicle) -> None:
-        paint_overview(painter, theme, icicle, self.area)
+        work = self.document.work
+        paint_overview(painter, theme, icicle, work.node_names if work.tree is icicle.tree else {}, self.area)
         self._legend().paint(painter, 12, self.area.bottom() + _MARGIN + 5, theme)
 
     def _node_at(self, point: QPointF) -> int | None:

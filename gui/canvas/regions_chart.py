@@ -13,7 +13,8 @@ from gui.picture.theme import Theme
 from gui.widgets.appearance import current
 from gui.widgets.chart import Chart, painted
 
-_GRIP = 5
+# In pixels: how near a boundary can be gripped, and how far a click may move and still be a click.
+_GRIP, _WOBBLE = 5, 6
 
 
 class RegionsChart(Chart):
@@ -28,6 +29,7 @@ class RegionsChart(Chart):
         self.setMinimumSize(200, 160)
         self.regions: Regions | None = None
         self.selected: Region | None = None
+        self._pressed = QPointF()
         self._held: Boundary | None = None
         self._dragged_to: float | None = None
         self._picture, self._drawn = QPixmap(), object()
@@ -65,15 +67,16 @@ class RegionsChart(Chart):
             write(painter, theme, area.right(), 13, f"about {value}", align=1, face=STRONG, ink="forced")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held = self._boundary_at(self.point(event))
+        self._pressed = self.point(event)
+        self._held = self._boundary_at(self._pressed) if event.button() == Qt.MouseButton.LeftButton else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held and self.regions:
-            spans, start = self._held.region.spans[self._held.axis], self.regions.plane.scales[self._held.axis].start
-            self._dragged_to = min(
-                max(self._place_of(self.point(event))[self._held.axis], spans[0][0], start), spans[-1][1]
-            )
-            self.update()
+            axis, point = self._held.axis, self.point(event)
+            spans, start = self._held.region.spans[axis], self.regions.plane.scales[axis].start
+            if self._dragged_to is not None or abs((point - self._pressed).toTuple()[axis]) > _WOBBLE:
+                self._dragged_to = min(max(self._place_of(point)[axis], spans[0][0], start), spans[-1][1])
+                self.update()
         elif near := self._boundary_at(self.point(event)):
             self.setCursor(Qt.CursorShape.SplitVCursor if near.axis else Qt.CursorShape.SplitHCursor)
         else:

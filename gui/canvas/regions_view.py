@@ -46,7 +46,7 @@ class RegionsView(View):
         up = self.up.value if self.up.value in (*tree.dataset.index_of, tree.target.name) else None
 
         def columns() -> tuple[str, str]:
-            if across and up:
+            if across and up and across != up:
                 return across, up
             first, second = usual_columns(tree)
             if across:

@@ -13,6 +13,7 @@ from engine.drawing.options import Picture, Style
 from engine.export.as_html import MOST_STEPS
 from engine.export.formats import preview_text
 from engine.id3.tree import ROOT_KEY, Tree
+from engine.project.work import Work
 from gui.filing.filing import Filing
 from gui.picture.exports import STILLS, plot_of, sheet_for
 from gui.picture.files import as_image
@@ -229,7 +230,7 @@ class ExportDialog(QDialog):
         self.copy_button.setVisible(drawn and is_cards and not picture.frames)
         self.previews.setCurrentIndex(not (drawn or page))
         if not is_cards:
-            self._preview_plot(work.grown, picture)
+            self._preview_plot(work, picture)
             return
 
         def draw() -> tuple[QImage, str]:
@@ -255,13 +256,13 @@ class ExportDialog(QDialog):
             self.notes.clear()
             self.document.look_up("export preview", lambda: preview_text(suffix, work), self.text.setPlainText)
 
-    def _preview_plot(self, tree: Tree, picture: Picture) -> None:
-        chosen, columns, self._plot = self.subject.value, self._columns_for(tree), None
+    def _preview_plot(self, work: Work, picture: Picture) -> None:
+        chosen, columns, self._plot = self.subject.value, self._columns_for(work.grown), None
 
         def make() -> Plot:
             if isinstance(chosen, Plot):
                 return chosen
-            return plot_of(tree, replace(picture, columns=columns()) if chosen == "regions" else picture)
+            return plot_of(work, replace(picture, columns=columns()) if chosen == "regions" else picture)
 
         def show(plot: Plot) -> None:
             # A chart of the window's can be painted only on its thread.

@@ -46,13 +46,12 @@ class TestingPage(View):
         self.rows.hide()
         results, heading = self.results, label("Cross-validation", "heading")
         columns = (
-            column(self.sources, self.problem, results.summary, heading, folding, self.estimate, None),
-            column(results.details, None),
-            column(results.plot, self.shares, None),
+            column(self.sources, self.problem, results.summary, heading, folding, self.estimate, self.shares, None),
+            column(results.details, results.plot, None),
         )
         page = row(*columns, spacing=24)
-        for each, share in zip(columns, (4, 5, 3), strict=True):
-            page.setStretchFactor(each, share)
+        for each in columns:
+            page.setStretchFactor(each, 1)
         self.page = scrolling(page)
         layout = column(self.page, self.rows, spacing=0)
         layout.setStretch(0, 2)

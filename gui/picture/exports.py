@@ -56,17 +56,15 @@ def sheet_for(suffix: str, work: Work, picture: Picture) -> tuple[Sheet, list[st
     return tree_sheet(work.grown, picture, marks, vector=suffix in (".svg", ".pdf"), most_pixels=most_pixels)
 
 
-def plot_of(tree: Tree, picture: Picture) -> Plot:
+def plot_of(work: Work, picture: Picture) -> Plot:
     """The overview or the regions, in the shape of the page that they are for."""
-    width, height = (
-        (1_000, 540)
-        if picture.size == "slide"
-        else (1_000, 600)
-        if picture.view == "overview" and not picture.size
-        else (780, 560)
-    )
+    tree, width, height = work.grown, 780, 560
+    if picture.size == "slide":
+        width, height = 1_000, 540
+    elif picture.view == "overview" and not picture.size:
+        width, height = 1_000, 600
     if picture.view == "overview":
-        return overview_plot(tree, width, height)
+        return overview_plot(tree, work.node_names, width, height)
     across, up = (*picture.columns, tree.target.name)[:2] if picture.columns else usual_columns(tree)
     return regions_plot(regions_of(tree, plane_of(tree.dataset, across, up)), width, height)
 
@@ -88,7 +86,7 @@ def pictures(path: Path, work: Work, picture: Picture, told: list[str]) -> Itera
     if picture.view != "cards":
         if suffix not in STILLS or picture.frames:
             raise InputError(f"The {picture.view} can be written only as one .png, .svg or .pdf.")
-        yield path, STILLS[suffix](PlotSheet(plot_of(work.grown, picture), picture))
+        yield path, STILLS[suffix](PlotSheet(plot_of(work, picture), picture))
         return
 
     sheet, notes = sheet_for(suffix, work, picture)

@@ -13,6 +13,8 @@ from gui.picture.scene import Scene, build_scene
 # Text is never drawn smaller than this many pixels, unless the user zooms out.
 LEAST_TEXT = 10
 READABLE = LEAST_TEXT / SMALL.size
+# With fewer cards than this in view, narrower ones are worth a try.
+_ENOUGH_CARDS = 14
 # The most handsome first: the size of the cards, and whether sideways.
 _ARRANGEMENTS = (
     (CardSize.FULL, False),
@@ -62,15 +64,30 @@ class Fitting:
         """The style `so_far` is kept if it will do, and a more handsome one is not tried."""
         styles = self.styles
         styles = styles[styles.index(so_far) :] + styles[: styles.index(so_far)][::-1] if so_far in styles else styles
-        return next(filter(self.fits, self.unfolded(styles)), None) or self.folded()
+        return next(filter(self.fits, self.unfolded(styles)), None) or self.folded(so_far)
 
-    def folded(self) -> Scene:
-        """As many nodes as fit. If not even those that must be shown do, those."""
-        styles = self.styles
-        style = next(each for each in styles if each.cards != CardSize.FULL and each.sideways == styles[-1].sideways)
+    def folded(self, so_far: Style | None = None) -> Scene:
+        """As many nodes as fit. If not even those that must be shown do, those.
+
+        Compact cards keep their direction, or the arrow keys would change their meaning from node to node.
+        """
+        styles = [each for each in self.styles if each.cards != CardSize.FULL]
+        if so_far in styles:
+            others = [each for each in styles if each.sideways == so_far.sideways and each != so_far]
+            fitting = filter(None, map(self._most_in, [so_far, *others]))
+            return next(fitting, None) or self.scene(so_far, 1)
+        best = None
+        for style in styles:
+            if (scene := self._most_in(style)) and (best is None or len(scene.nodes) > len(best.nodes)):
+                best = scene
+            if best and len(best.nodes) >= _ENOUGH_CARDS:
+                break
+        return best or self.scene(styles[0], 1)
+
+    def _most_in(self, style: Style) -> Scene | None:
         best, fitting, too_many = self.scene(style, 1), 1, self.most_nodes + 1
         if not self.fits(best):
-            return next(filter(self.fits, (self.scene(each, 1) for each in styles[2:])), best)
+            return None
         # Small scenes are quick to lay out, so start low.
         while too_many - fitting > max(2, fitting // 12):
             budget = min(max(3 * fitting, 24), (fitting + too_many) // 2)

@@ -1,6 +1,7 @@
 """Painting the Overview: the whole tree, each node as wide as its rows."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -28,7 +29,8 @@ def box_of(icicle: Icicle, item: int, area: QRectF) -> QRectF:
     )
 
 
-def paint_overview(painter: QPainter, theme: Theme, icicle: Icicle, area: QRectF) -> None:
+def paint_overview(painter: QPainter, theme: Theme, icicle: Icicle, names: Mapping[int, str], area: QRectF) -> None:
+    """`names` are the user's own, by node."""
     tree, nodes = icicle.tree, icicle.nodes
     lefts, widths = area.x() + icicle.lefts * area.width(), icicle.widths * area.width()
     tops, heights = (
@@ -49,20 +51,21 @@ def paint_overview(painter: QPainter, theme: Theme, icicle: Icicle, area: QRectF
         painter.drawRects(rects)
     smooth(painter)
     for item in np.flatnonzero((widths >= _LEAST_WITH_WORDS) & (heights >= _LINE + 6)).tolist():
-        _words(painter, theme, tree, int(nodes[item]), QRectF(*boxes[item]))
+        node = int(nodes[item])
+        _words(painter, theme, tree, node, names.get(node), QRectF(*boxes[item]))
 
 
-def overview_plot(tree: Tree, width: float = 1_000, height: float = 560) -> Plot:
+def overview_plot(tree: Tree, names: Mapping[int, str], width: float = 1_000, height: float = 560) -> Plot:
     icicle, legend = icicle_of(tree), legend_of(tree, width)
 
     def draw(painter: QPainter, theme: Theme) -> None:
-        paint_overview(painter, theme, icicle, QRectF(0, 0, width, height - legend.height - 8))
+        paint_overview(painter, theme, icicle, names, QRectF(0, 0, width, height - legend.height - 8))
         legend.paint(painter, 0, height - legend.height, theme)
 
     return Plot("Overview", width, height, draw)
 
 
-def _words(painter: QPainter, theme: Theme, tree: Tree, node: int, rect: QRectF) -> None:
+def _words(painter: QPainter, theme: Theme, tree: Tree, node: int, name: str | None, rect: QRectF) -> None:
     """As many of the lines as fit whole: a word that is cut could be taken for another."""
     answer = prediction_text(tree, node)
     if tree.dataset.classes:
@@ -78,6 +81,8 @@ def _words(painter: QPainter, theme: Theme, tree: Tree, node: int, rect: QRectF)
     ]
     if tree.is_split[node]:
         lines.insert(2 if rect.height() < 4 * _LINE + 6 else 3, (f"{asked_at(tree, node)}?", SMALL_STRONG))
+    if name:
+        lines.insert(1, (name, SMALL_STRONG))
     y = rect.top() + _LINE
     for text, face in lines:
         if y <= rect.bottom() - 6 and face.width(text) <= rect.width() - 6:

@@ -10,8 +10,9 @@ from PySide6.QtGui import QPainter, QPen
 from engine.data.target import Quantity
 from engine.drawing.regions import Boundary, Plane, Region, Regions
 from engine.drawing.spreads import axis_of
+from engine.id3.describing import prediction_text
 from gui.picture.captions import hues_of
-from gui.picture.fonts import SMALL, STRONG, in_lines
+from gui.picture.fonts import SMALL, SMALL_STRONG, STRONG, in_lines
 from gui.picture.legend import legend_of
 from gui.picture.painter import write
 from gui.picture.plots import Plot
@@ -62,6 +63,7 @@ def paint_regions(painter: QPainter, theme: Theme, regions: Regions, width: floa
     for boundary in regions.boundaries:
         painter.setPen(QPen(theme.text, max(1.8 - 0.3 * tree.depth[boundary.region.node], 0.6)))
         painter.drawLines(lines_of(boundary, area, boundary.place))
+    _answers(painter, theme, regions, area)
     if plane.shows_target and isinstance(tree.target, Quantity):
         painter.setPen(QPen(theme.forced, 2.5, c=Qt.PenCapStyle.FlatCap))
         for region in (each for each in regions.regions if not each.is_divided):
@@ -83,6 +85,17 @@ def regions_plot(regions: Regions, width: float = 760, height: float = 560) -> P
             write(painter, theme, 0, foot + legend.height + 12 + 14 * place, line)
 
     return Plot("Regions", width, height, draw)
+
+
+def _answers(painter: QPainter, theme: Theme, regions: Regions, area: QRectF) -> None:
+    """In the top corner of each undivided region that has room for it."""
+    for region in regions.regions:
+        rects = [] if region.is_divided else rects_of(region, area)
+        rect = max(rects, key=QRectF.width, default=QRectF())
+        if rect.height() >= 15 and rect.width() >= 20:
+            text = prediction_text(regions.tree, region.node)
+            if SMALL_STRONG.width(text) <= rect.width() - 8:
+                write(painter, theme, rect.left() + 4, rect.top() + 12, text, face=SMALL_STRONG, ink="text")
 
 
 def _hatching(rect: QRectF) -> list[QLineF]:
@@ -107,7 +120,7 @@ def _points(painter: QPainter, theme: Theme, plane: Plane, area: QRectF) -> None
     size = 9 if len(values) < 60 else 6 if len(values) < 700 else 3.2
     # The rarer ones go on top, where they can be seen.
     for hue, points in sorted(by_hue.items(), key=lambda pair: -len(pair[1])):
-        if size > 4 or theme.is_print:
+        if size > 4 or theme.is_print or isinstance(hue, Shade):
             painter.setPen(
                 QPen(
                     theme.border if theme.is_print or isinstance(hue, Shade) else theme.card,
@@ -126,18 +139,18 @@ def _axes(painter: QPainter, theme: Theme, plane: Plane, area: QRectF, height: f
     across, up = plane.scales
     ticks = across.ticks(max(round(area.width() / 75), 2))
     room = area.width() / max(len(ticks), 1) - 4
+    # A label that would run into the one before it, or off the plot, is left out.
+    free_from, most = 0.0, 200 if across.attribute.numeric else room
     for place, text in ticks:
-        write(
-            painter,
-            theme,
-            point_at(area, place, 0).x(),
-            area.bottom() + 14,
-            text,
-            align=0.5,
-            most=room if not across.attribute.numeric else 200,
-        )
+        middle, half = point_at(area, place, 0).x(), min(SMALL.width(text), most) / 2
+        if free_from <= middle - half and middle + half <= area.right() + 10:
+            write(painter, theme, middle, area.bottom() + 14, text, align=0.5, most=most)
+            free_from = middle + half + 3
+    free_above = math.inf
     for place, text in up.ticks(max(round(height / 50), 2)):
-        write(painter, theme, area.left() - 5, point_at(area, 0, place).y() + 4, text, align=1, most=_MOST_LABEL)
+        if (baseline := point_at(area, 0, place).y() + 4) <= free_above:
+            write(painter, theme, area.left() - 5, baseline, text, align=1, most=_MOST_LABEL)
+            free_above = baseline - 12
     painter.setPen(QPen(theme.muted, 0.8, Qt.PenStyle.DotLine))
     if across.has_missing:
         painter.drawLine(point_at(area, across.start, 0), point_at(area, across.start, 1))

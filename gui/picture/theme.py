@@ -11,7 +11,7 @@ _CLASS_COLOURS = (
     *("#E69F00", "#0A7BC0", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#E3D234", "#6B5BC7"),
     *("#882255", "#44AA99", "#999933", "#CC6677", "#117733", "#AA4499", "#8C6D46", "#8A94A3"),
 )
-_QUANTITY_COLOUR = 0x0E8FA8
+_QUANTITY_COLOUR, _QUANTITY_ON_DARK = 0x0E8FA8, 0x5FE0F5
 _GREYS = ("#FFFFFF", "#222222", "#A8A8A8", "#666666", "#DADADA")
 
 
@@ -51,7 +51,8 @@ class Theme:
 
     def colour(self, hue: Hue) -> QColor:
         if isinstance(hue, Shade):
-            return _mixed(self.card.rgb(), self._deepest, 0.2 + 0.8 * hue.level / SHADES)
+            highest = _QUANTITY_ON_DARK if self.card.lightness() < 128 else self._deepest
+            return _mixed(self.card.rgb(), highest, 0.2 + 0.8 * hue.level / SHADES)
         return _class_colour(hue, self.is_print)
 
     def fill(self, hue: Hue, strength: float = 1.0) -> QColor:

@@ -294,6 +294,10 @@ def _view(window: Shell) -> list[Entry]:
         document.look(style=replace(document.style, plain=not document.style.plain))
 
     def fit() -> None:
+        if document.folding.budget is not None and not canvas.fitted:
+            # All is unfolded: show that first.
+            canvas.fit()
+            return
         document.look(replace(document.folding, budget=None), replace(document.style, sideways=False, may_turn=True))
         workspace.fit()
 
@@ -323,7 +327,7 @@ def _view(window: Shell) -> list[Entry]:
         Action(
             "unfold-all",
             "Unfold &all",
-            lambda: document.look(Folding(document.folding.root, budget=MOST_NODES)),
+            lambda: document.look(Folding(document.folding.root, budget=MOST_NODES, kept=document.selected)),
             ["Shift+X"],
         ),
         Action(

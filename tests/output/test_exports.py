@@ -223,3 +223,18 @@ def test_a_yes_no_question_about_two_values_names_both_and_the_rest(cli, tmp_pat
     outline = cli("--sample", "tennis", "--yes-no", "--export", "-", "--export", tmp_path / "tree.dot")[1]
     assert "Outlook is not Overcast" in outline
     assert 'label="Normal or other"' in (tmp_path / "tree.dot").read_text("utf-8")
+
+
+def test_regions_say_their_answers_and_the_overview_has_the_users_names(cli, tmp_path):
+    cli("--sample", "iris", "--levels", 1, "--regions", "--theme", "print", "--export", tmp_path / "r.svg")
+    cli("--sample", "iris", "--name", 1, "Tiny", "--overview", "--export", tmp_path / "o.svg")
+    assert (tmp_path / "r.svg").read_text("utf-8").count("setosa") == 2
+    assert "Tiny" in (tmp_path / "o.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "options", [["--top-down", "--left-to-right"], ["--overview", "--regions"], ["--regions", *["Petal width"] * 2]]
+)
+def test_pictures_that_contradict_themselves_are_refused(options, cli, tmp_path):
+    assert cli("--sample", "iris", *options, "--export", tmp_path / "x.png")[0] == 2
+    assert not (tmp_path / "x.png").exists()

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QApplication, QComboBox, QWidget
 
@@ -308,3 +308,49 @@ def test_the_first_click_on_a_node_opens_its_rows_and_moves_no_card(sample, pres
     app.click_node(2)
     assert (app.workspace.rows.isVisible(), app.canvas.scene.style) == (True, before.style)
     assert (smallest_text(app) >= 10, app.canvas.frame.contains(app.canvas.selected_rect())) == (True, True)
+
+
+@pytest.mark.parametrize(("button", "pixels"), [(LEFT, 2), (Qt.MouseButton.RightButton, 60)])
+def test_a_wobbly_click_or_another_button_on_a_boundary_forces_nothing(button, pixels, app):
+    app.sample("Iris")
+    app.press("Regions", "Finish")
+    tree, chart = app.tree, app.workspace.tree_views.regions.chart
+    start = point_at(chart.area, chart.regions.plane.scales[0].place(2.45), 0.3).toPoint()
+    QTest.mousePress(chart, button, pos=start)
+    QTest.mouseMove(chart, start + QPoint(pixels, 0))
+    QTest.mouseRelease(chart, button, pos=start + QPoint(pixels, 0))
+    app.settle()
+    assert (app.tree is tree, app.document.node > 0) == (True, True)
+
+
+def test_walking_down_a_folded_tree_never_turns_it(app):
+    app.sample("Loans, easy to overfit")
+    app.press("Finish")
+    sideways = app.canvas.is_sideways
+    for node in app.tree.path(len(app.tree) - 1):
+        app.document.select(app.tree.key(node))
+        app.settle()
+        assert (app.canvas.is_sideways, app.canvas.selected_item is not None) == (sideways, True)
+    app.press("Find node")
+    assert app.canvas.is_sideways == sideways
+
+
+def test_fit_shows_all_that_was_unfolded_and_then_folds_around_the_selection(app):
+    app.sample("Loans, easy to overfit")
+    app.press("Finish")
+    app.document.select(app.tree.key(len(app.tree) - 1))
+    app.press("Unfold all", "Zoom in", "Fit")
+    assert app.canvas.scene.folded == set()
+    app.press("Fit")
+    assert (len(app.canvas.scene.folded) > 0, app.canvas.selected_item is not None) == (True, True)
+
+
+def test_dates_are_marked_at_years_or_months_and_large_numbers_have_commas():
+    rows = [
+        ["day", "price", "class"],
+        *([f"{2018 + n % 4}-0{1 + n % 9}-17", n * 9_001, "ab"[n % 2]] for n in range(90)),
+    ]
+    days, prices = plane_of(finished(rows).tree.dataset, "day", "price").scales
+    assert [text for _, text in days.ticks(4)] == ["2018", "2019", "2020", "2021"]
+    assert [text for _, text in days.ticks(9)][:3] == ["2018-01", "2018-07", "2019-01"]
+    assert "400,000" in [text for _, text in prices.ticks(5)]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def tune_collector() -> None:
     """Modules, scenes and exports are many objects with no cycles: collecting often would only stall them."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     # Nor is there any point in a last collection, which takes longer than growing most trees.
     atexit.register(gc.freeze)
 

@@ -39,7 +39,8 @@ def text_of(attribute: Attribute, condition: Condition, most: int = _WHOLE) -> s
     name = shortened(attribute.name, most)
     if isinstance(condition, Missing):
         return f"{name} is missing"
-    label = shortened(label_of(attribute, replace(condition, or_missing=False)), most)
+    of_values = replace(condition, or_missing=False) if condition.or_missing else condition
+    label = shortened(label_of(attribute, of_values), most)
     match condition:
         case Interval():
             text = f"{name} in {label}" if condition.has_low and condition.has_high else f"{name} {label}"

@@ -11,7 +11,7 @@ from gui.picture.fonts import BODY, SMALL, SMALL_STRONG, STRONG, TITLE, Face, in
 from gui.picture.theme import Hue
 
 PAD, CHIP, BAR_HEIGHT, HISTOGRAM_HEIGHT, MARK_HEIGHT = 9, 8, 7, 20, 18
-_FULL_WIDTH, _TITLE_WIDTH, _LABEL_WIDTH = 126, 190, 150
+_TOP, _FULL_WIDTH, _TITLE_WIDTH, _LABEL_WIDTH = 5, 126, 190, 150
 _COMPACT_WIDTHS = {CardSize.NARROW: 84, CardSize.WIDE: 214, CardSize.SLIM: 170, CardSize.LINE: 2_000}
 _COMPACT_PAD, _COMPACT_LINE = 5, 13
 _MOST_CLASSES, _MOST_COMPACT_CLASSES = 12, 4
@@ -30,14 +30,25 @@ class Run(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """Words that stay on one line: each part with its face and ink, behind a chip if there is a hue."""
+    """Words that stay on one line, behind a chip if there is a hue."""
 
-    parts: tuple[tuple[str, Face, str], ...]
-    hue: Hue | None = None
+    # Where each part starts, and its text, face and ink.
+    parts: tuple[tuple[float, str, Face, str], ...]
+    width: float
+    hue: Hue | None
 
     @staticmethod
-    def of(text: str, face: Face = SMALL, ink: str = "muted") -> "Phrase":
-        return Phrase(((text, face, ink),))
+    def of(text: str, face: Face = SMALL, ink: str = "muted", hue: Hue | None = None) -> "Phrase":
+        return phrase_of(((text, face, ink),), hue)
+
+
+@lru_cache(maxsize=20_000)
+def phrase_of(parts: tuple[tuple[str, Face, str], ...], hue: Hue | None = None) -> Phrase:
+    x, placed = 0.0 if hue is None else CHIP + 3, []
+    for text, face, ink in parts:
+        placed.append((x, text, face, ink))
+        x += face.width(text) + 4
+    return Phrase(tuple(placed), x - 4, hue)
 
 
 class Card(NamedTuple):
@@ -72,24 +83,23 @@ class Page:
         self.x, self.y, self.right = left, top, left
 
     def add(self, phrases: Iterable[Phrase]) -> None:
-        for parts, hue in phrases:
-            widths = [face.width(text) for text, face, _ in parts]
-            indent = 0 if hue is None else CHIP + 3
-            if self.x + indent + sum(widths) + 4 * (len(parts) - 1) > self.left + self.width:
+        for phrase in phrases:
+            if self.x + phrase.width > self.left + self.width:
                 self.end_line()
-            if hue is not None:
-                self.chips.append((self.x, self.y + (self.line - CHIP) / 2, hue))
-            x = self.x + indent
-            for (text, face, ink), width in zip(parts, widths, strict=True):
-                self.runs.append(Run(x, self.y + self.line / 2 + 0.36 * face.size, face, ink, text))
-                x += width + 4
-            self.right, self.x = max(self.right, x - 4), x - 4 + self.gap
+            x, middle = self.x, self.y + self.line / 2
+            if phrase.hue is not None:
+                self.chips.append((x, middle - CHIP / 2, phrase.hue))
+            for start, text, face, ink in phrase.parts:
+                self.runs.append(Run(x + start, middle + 0.36 * face.size, face, ink, text))
+            self.right, self.x = max(self.right, x + phrase.width), x + phrase.width + self.gap
 
     def add_text(self, text: str, face: Face = SMALL, ink: str = "muted", width: float | None = None) -> None:
         for place, line in enumerate(in_lines(face, text, width or self.width) if text else ()):
-            if place:
+            length = face.width(line)
+            if place or self.x + length > self.left + self.width:
                 self.end_line()
-            self.add([Phrase.of(line, face, ink)])
+            self.runs.append(Run(self.x, self.y + self.line / 2 + 0.36 * face.size, face, ink, line))
+            self.right, self.x = max(self.right, self.x + length), self.x + length + self.gap
 
     def end_line(self) -> None:
         if self.x > self.left:
@@ -112,42 +122,70 @@ def card(content: Content, size: CardSize, *, counts: bool, bar: bool) -> Card:
 
 
 def _full(content: Content, counts: bool, bar: bool) -> Card:
-    summary, number_width = content.summary, 7 * content.number_digits + 15 if content.number_digits else 0
-    titles = in_lines(TITLE, content.title, _TITLE_WIDTH)
-    page = Page(PAD, 5, max(_FULL_WIDTH, *map(TITLE.width, titles)), 15)
-    page.add_text(content.name, STRONG, "accent")
-    page.end_line()
-    number_top = page.y
-    if counts and summary.size:
-        page.add([Phrase(((summary.size, SMALL, "text"), (f"· {summary.share}", SMALL, "muted")))])
-    first_line_right = page.x - page.gap + number_width if page.x > PAD else PAD + number_width
-    page.x += 1 if number_width else 0
-    page.end_line()
-    bar_top = None
-    if bar and (summary.counts or summary.histogram):
-        bar_top, bar_height = page.y + 2, HISTOGRAM_HEIGHT if summary.histogram else BAR_HEIGHT
-        page.y += bar_height + 6
-    if counts:
-        page.add(_named_figures(summary))
-        page.end_line()
-    page.add_text(content.impurity)
-    for text, ink in content.extras:
-        page.end_line()
-        page.add_text(text, SMALL, ink, _TITLE_WIDTH)
-    page.end_line()
-    rule_at = page.y + 3 if page.y > 5 else None
-    page.y, page.line = page.y + (6 if rule_at else 0), 18
-    page.add_text(content.title, TITLE, _title_ink(content), _TITLE_WIDTH)
-    page.width = max(page.width, page.right - PAD, first_line_right - PAD)
+    number_width = 7 * content.number_digits + 15 if content.number_digits else 0
+    head = _head(content.summary, content.name, content.impurity, content.extras, number_width, counts, bar)
+    rule_at = head.bottom + 3 if head.bottom > _TOP else None
+    titles, ink = in_lines(TITLE, content.title, _TITLE_WIDTH), _title_ink(content)
+    page = Page(
+        PAD, head.bottom + (6 if rule_at else 0), max(head.right - PAD, _FULL_WIDTH, *map(TITLE.width, titles)), 18
+    )
+    page.add_text(content.title, TITLE, ink, _TITLE_WIDTH)
     if content.asks:
         page.end_line()
         page.line = 15
     page.add_text(content.verdict, *_verdict_style(content, STRONG))
     page.end_line()
-    width = round(max(page.right, first_line_right, 64) + PAD)
-    bar_box = None if bar_top is None else (PAD, bar_top, width - 2 * PAD, bar_height)
-    number_at = (width - PAD + 1, number_top + 11.5) if number_width else None
-    return Card(content, width, page.y + 4, tuple(page.runs), tuple(page.chips), bar_box, rule_at, number_at)
+    width = round(max(page.right, head.right, 64) + PAD)
+    bar_box = None if head.bar is None else (PAD, head.bar[0], width - 2 * PAD, head.bar[1])
+    number_at = (width - PAD + 1, head.number_top + 11.5) if number_width else None
+    return Card(content, width, page.y + 4, (*head.runs, *page.runs), head.chips, bar_box, rule_at, number_at)
+
+
+class _Head(NamedTuple):
+    """The part of a full card above its line. The small nodes of a large tree share a few of these."""
+
+    runs: tuple[Run, ...]
+    chips: tuple[Chip, ...]
+    right: float
+    bottom: float
+    number_top: float
+    # The top and the height of the class bar or the histogram.
+    bar: tuple[float, float] | None
+
+
+@lru_cache(maxsize=20_000)
+def _head(
+    summary: Summary,
+    name: str,
+    impurity: str,
+    extras: tuple[tuple[str, str], ...],
+    number_width: int,
+    counts: bool,
+    bar: bool,
+) -> _Head:
+    page = Page(PAD, _TOP, _FULL_WIDTH, 15)
+    page.add_text(name, STRONG, "accent")
+    page.end_line()
+    number_top = page.y
+    if counts and summary.size:
+        page.add([phrase_of(((summary.size, SMALL, "text"), (f"· {summary.share}", SMALL, "muted")))])
+    first_line_right = page.x - page.gap + number_width if page.x > PAD else PAD + number_width
+    page.x += 1 if number_width else 0
+    page.end_line()
+    page.width = max(page.width, first_line_right - PAD) if summary.histogram else page.width
+    bar_place = None
+    if bar and (summary.counts or summary.histogram):
+        bar_place = page.y + 2, HISTOGRAM_HEIGHT if summary.histogram else BAR_HEIGHT
+        page.y += bar_place[1] + 6
+    if counts:
+        page.add(_named_figures(summary))
+        page.end_line()
+    page.add_text(impurity)
+    for text, ink in extras:
+        page.end_line()
+        page.add_text(text, SMALL, ink, _TITLE_WIDTH)
+    page.end_line()
+    return _Head(tuple(page.runs), tuple(page.chips), max(page.right, first_line_right), page.y, number_top, bar_place)
 
 
 def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
@@ -186,7 +224,9 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
 
 
 def _title_ink(content: Content) -> str:
-    return {Look.OPEN: "muted", Look.EMPTY: "muted", Look.NEXT: "accent"}.get(content.look, "text")
+    if content.look in (Look.OPEN, Look.EMPTY):
+        return "muted"
+    return "accent" if content.look == Look.NEXT else "text"
 
 
 def _verdict_style(content: Content, face_for_gain: Face) -> tuple[Face, str]:
@@ -196,11 +236,11 @@ def _verdict_style(content: Content, face_for_gain: Face) -> tuple[Face, str]:
 def _named_figures(summary: Summary) -> list[Phrase]:
     if summary.histogram:
         named = ("mean:", summary.answer), ("SD:", summary.spread)
-        return [Phrase(((name, BODY, "muted"), (figure, STRONG, "text"))) for name, figure in named if figure]
+        return [phrase_of(((name, BODY, "muted"), (figure, STRONG, "text"))) for name, figure in named if figure]
     total = sum(count for _, _, count in summary.counts)
     return [
         # Without the colon, class 1 with 23 rows would read as "1 23".
-        Phrase(
+        phrase_of(
             (
                 (f"{name}:", BODY, "text"),
                 (weight_text(count), STRONG, "text"),
@@ -217,7 +257,7 @@ def _bare_figures(summary: Summary) -> list[Phrase]:
     if summary.histogram:
         spread = [Phrase.of(f"SD {summary.spread}")] if summary.spread else []
         return [
-            Phrase((("mean", SMALL, "muted"), (summary.answer, SMALL_STRONG, "text"))),
+            phrase_of((("mean", SMALL, "muted"), (summary.answer, SMALL_STRONG, "text"))),
             *spread,
             Phrase.of(summary.size),
         ]
@@ -226,7 +266,7 @@ def _bare_figures(summary: Summary) -> list[Phrase]:
         parts = [(weight_text(count) if index is not None else f"{name}: {weight_text(count)}", SMALL_STRONG, "text")]
         if index == summary.hue:
             parts.append((f"({whole_percent(count / total)})", SMALL, "muted"))
-        phrases.append(Phrase(tuple(parts), index))
+        phrases.append(phrase_of(tuple(parts), index))
     return [*phrases, Phrase.of(summary.size)] if summary.is_weighted else phrases
 
 

@@ -5,7 +5,8 @@ import threading
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGlyphRun, QTextLayout
 
 from engine.resources import RESOURCES
 
@@ -27,8 +28,9 @@ class Face(NamedTuple):
     def font(self) -> QFont:
         return _loaded(self)[0]
 
+    @lru_cache(maxsize=100_000)  # noqa: B019 - there are only a few faces, and they live as long as the program
     def width(self, text: str) -> float:
-        return _width(self, text)
+        return float(_loaded(self)[1].horizontalAdvance(text))
 
 
 SMALL_STRONG = Face(11, True)
@@ -51,9 +53,16 @@ def _loaded(face: Face) -> tuple[QFont, QFontMetricsF]:
     return faces[face]
 
 
-@lru_cache(maxsize=100_000)
-def _width(face: Face, text: str) -> float:
-    return _loaded(face)[1].horizontalAdvance(text)
+@lru_cache(maxsize=5_000)
+def glyphs_of(face: Face, text: str) -> list[QGlyphRun]:
+    """The text ready shaped, from a point on its baseline. For the GUI thread alone."""
+    layout = QTextLayout(text, face.font)
+    layout.beginLayout()
+    line = layout.createLine()
+    line.setNumColumns(len(text))
+    line.setPosition(QPointF(0, -line.ascent()))
+    layout.endLayout()
+    return layout.glyphRuns()
 
 
 @lru_cache(maxsize=20_000)
@@ -78,6 +87,8 @@ def wrapped(face: Face, text: str, width: float, most_lines: int) -> tuple[str, 
 @lru_cache(maxsize=20_000)
 def in_lines(face: Face, text: str, width: float) -> tuple[str, ...]:
     """All of the text, broken between words. A word may run over `width`, and is broken only past twice that."""
+    if len(text) < 200 and face.width(text) <= width:
+        return (text,)
     lines = [""]
     # A sign stays with its number.
     for word in re.split(r"(?<![≤>=→]) ", text):

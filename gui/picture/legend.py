@@ -57,7 +57,7 @@ def legend_of(tree: Tree, width: float, style: Style | None = None) -> Legend:
 def _legend(target: str, named: tuple[tuple[Hue, str], ...], notes: tuple[str, ...], width: int) -> Legend:
     page = Page(0, 0, width, 16, gap=12)
     page.add([Phrase.of(wrapped(STRONG, target, width, 1)[0], STRONG, "text")])
-    page.add(Phrase(((text, BODY, "text"),), hue) for hue, text in named)
+    page.add(Phrase.of(text, BODY, "text", hue) for hue, text in named)
     page.add(Phrase.of(note, BODY) for note in notes)
     page.end_line()
     return Legend(page.runs, page.chips, page.right, page.y)

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Array
 from engine.drawing.options import CardSize
 from gui.picture.cards import CHIP, Card, Chip, Label, Run
 from gui.picture.content import Look, Summary
-from gui.picture.fonts import BODY, SMALL, Face, wrapped
+from gui.picture.fonts import BODY, SMALL, Face, glyphs_of, wrapped
 from gui.picture.scene import STUB, Scene
-from gui.picture.theme import SHADES, Shade, Theme
+from gui.picture.theme import SHADES, Hue, Shade, Theme
 
 # Below these zooms a card shows only its title, and then only its colour.
 TITLES_ONLY, SKETCH = 0.58, 0.36
@@ -95,14 +96,18 @@ def paint_halo(painter: QPainter, rect: QRectF, theme: Theme, reach: float) -> N
 
 
 def paint_runs(painter: QPainter, runs: Iterable[Run], theme: Theme) -> None:
-    face = ink = None
+    """A file needs real text. The screen shows the same words in frame after frame, and so keeps their glyphs."""
+    is_on_screen, ink = isinstance(painter.device(), QWidget), None
     for run in runs:
-        if run.face != face:
-            painter.setFont(run.face.font)
         if run.ink != ink:
             painter.setPen(getattr(theme, run.ink))
-        face, ink = run.face, run.ink
-        painter.drawText(QPointF(run.x, run.y), run.text)
+            ink = run.ink
+        if is_on_screen:
+            for glyphs in glyphs_of(run.face, run.text):
+                painter.drawGlyphRun(QPointF(run.x, run.y), glyphs)
+        else:
+            painter.setFont(run.face.font)
+            painter.drawText(QPointF(run.x, run.y), run.text)
 
 
 def write(
@@ -123,10 +128,16 @@ def write(
 
 
 def paint_chips(painter: QPainter, chips: Iterable[Chip], theme: Theme) -> None:
-    painter.setPen(QPen(theme.border, 0.7) if theme.is_print else _NO_PEN)
     for x, y, hue in chips:
-        painter.setBrush(theme.colour(hue))
-        painter.drawRoundedRect(QRectF(x, y, CHIP, CHIP), 2, 2)
+        _patch(painter, QRectF(x, y, CHIP, CHIP), hue, theme)
+
+
+def _patch(painter: QPainter, rect: QRectF, hue: Hue, theme: Theme) -> None:
+    painter.fillRect(rect, theme.colour(hue))
+    if theme.is_print:
+        painter.setPen(QPen(theme.border, 0.7))
+        painter.setBrush(_NO_BRUSH)
+        painter.drawRect(rect)
 
 
 def paint_class_bar(painter: QPainter, rect: QRectF, counts: Sequence[tuple[int, float]], theme: Theme) -> None:
@@ -134,11 +145,7 @@ def paint_class_bar(painter: QPainter, rect: QRectF, counts: Sequence[tuple[int,
     x, unit = rect.x(), rect.width() / (sum(count for _, count in counts) or 1)
     for index, count in counts:
         part = QRectF(x, rect.y(), count * unit, rect.height())
-        painter.fillRect(part, theme.colour(index))
-        if theme.is_print:
-            painter.setPen(QPen(theme.border, 0.7))
-            painter.setBrush(_NO_BRUSH)
-            painter.drawRect(part)
+        _patch(painter, part, index, theme)
         x += part.width()
 
 

@@ -53,6 +53,7 @@ from engine.reading.files import read_table
 from tests.driver import Driver
 application = QApplication([])
 app = Driver(None, None)
+import main; main.tune_collector()
 grown = commands.plain_id3(work.begin(read_table(Path(sys.argv[1]))), 1500)
 started = time.time()
 app.document.replace(history.History(grown), None); app.document.look(Folding(budget=20_000))

@@ -11,8 +11,12 @@ import main
 from engine.project import commands
 from engine.project.changes import Change
 from gui.shell.app import tune_interpreter
+from gui.state.jobs import Purpose
 from tests.benchmarks.tables import csv_file, frame, heading, line
 from tests.driver import Driver
+
+# The check for overfitting goes on behind a finished tree, and nothing waits for it.
+SHOWN = [purpose for purpose in Purpose if purpose != Purpose.APPRAISE]
 
 
 def watch(app, action):
@@ -21,10 +25,10 @@ def watch(app, action):
     action()
     held = 0.0
     while True:
-        was_idle = app.document.idle
+        was_idle = not app.document._jobs.has_pending(*SHOWN)
         QApplication.processEvents()
         held, last = max(held, time.perf_counter() - last), time.perf_counter()
-        if was_idle and app.document.idle:
+        if was_idle and not app.document._jobs.has_pending(*SHOWN):
             return 1000 * (last - started), 1000 * held
         time.sleep(0.0005)
 
@@ -97,6 +101,7 @@ def run(options):
             ),
         )
 
+    app.settle()
     before = memory("VmRSS")
     for _ in range(30):
         watch(app, app.action("Back").trigger)
@@ -110,7 +115,12 @@ def run(options):
         for delay in (0.05, 0.15, 0.3, 0.5):
             start()
             time.sleep(delay)
-            waits.append(watch(app, app.window.cancel)[0])
+            started = time.perf_counter()
+            app.window.cancel()
+            while not app.document.idle:
+                QApplication.processEvents()
+                time.sleep(0.0005)
+            waits.append(1000 * (time.perf_counter() - started))
         print(f"Cancel during {title}, until the work has stopped: {max(waits):.0f} ms at worst")
 
     app.document.do(Change.FINISH, lambda work: commands.plain_id3(work, 5_000))

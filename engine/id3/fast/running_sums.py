@@ -46,7 +46,11 @@ class SortedRows:
             else:
                 branches = self._branches(np.array(np.broadcast_arrays(*running), float), self._runs(some))
                 remaining[:, some] = self._disorder(branches)
-        np.putmask(remaining, ~self.fits, np.inf)
+        # Most thresholds of a quantity fit, and those of classes do not: write to the fewer.
+        if isinstance(batch.target, Classes):
+            np.putmask(remaining, ~self.fits, np.inf)
+        else:
+            remaining.reshape(-1)[np.flatnonzero(~self.fits)] = np.inf
         return remaining, size_terms
 
     def _score_classes(self, some: slice, running: list[Array], remaining: Array, size_terms: Array) -> None:
@@ -68,10 +72,9 @@ class SortedRows:
         divisor *= left
         np.copyto(remaining, running[1])
         remaining *= remaining
-        remaining *= whole
         # The last row of a node has no weight to its right, and no threshold fits there.
         with np.errstate(divide="ignore", invalid="ignore"):
-            remaining /= divisor
+            remaining *= np.divide(whole, divisor, out=divisor)
 
     def _branches(self, left: Array, runs: Array) -> list[Array]:
         right = self._present.take(runs, axis=1)

@@ -50,7 +50,7 @@ def search(
     only_winners = only_winners and not (rules.measure.is_ratio or rules.charge)
     only_counts = isinstance(dataset.target, Classes) and dataset.target.weights is None
     # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
-    batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 2
+    batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 4
     bounds = np.searchsorted(groups.starts, np.arange(0, len(groups.rows), batch_rows))
     # A large node goes alone: to be screened or bounded, and so as not to coarsen the arithmetic of small ones.
     bounded = len(dataset.classes) == 2 and any(pack.numeric and not pack.has_missing for pack in dataset.packs)

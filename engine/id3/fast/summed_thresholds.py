@@ -78,8 +78,7 @@ def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> tuple[Array, Array]:
     """The keys of each column in order, and the place of the row that each came from."""
     row_count = cells.shape[1]
     place_bits = row_count.bit_length()
-    keys = cells.astype(np.int64)
-    keys <<= place_bits
+    keys = np.left_shift(cells, place_bits, dtype=np.int64)
     keys |= (batch.groups.owners << (pack.cell_bits + place_bits)) | np.arange(row_count)
     keys.sort(axis=1)
     places = keys & ((1 << place_bits) - 1)

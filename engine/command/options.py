@@ -142,6 +142,8 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
         options.prune or options.prune_reduced_error or options.validation
     ):
         parser.error("--best and --prune-cost-complexity choose the size by cross-validation: give no other pruning.")
+    if options.top_down and options.left_to_right:
+        parser.error("Choose one of --top-down and --left-to-right.")
     if len(options.regions or ()) > 2 or (options.overview and options.regions is not None):
         parser.error("Give --overview, or --regions with two columns at most.")
     return options

@@ -45,10 +45,6 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         told.append(
             f"{quoted(weight)} is used as an ordinary column. If it says how much each row counts, give it as --weight."
         )
-    if options.top_down and options.left_to_right:
-        raise InputError("Choose one of --top-down and --left-to-right.")
-    if options.overview and options.regions is not None:
-        raise InputError("Choose one of --overview and --regions.")
     style = Style(sideways=options.left_to_right, may_turn=not options.top_down, plain=options.plain)
     view = "overview" if options.overview else "cards" if options.regions is None else "regions"
     picture = Picture(

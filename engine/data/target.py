@@ -40,6 +40,11 @@ class Target(ABC):
         return self.weights is None or self.weights.are_counts
 
     @property
+    def only_counts(self) -> bool:
+        """Whether the statistics are plain counts of rows by class."""
+        return isinstance(self, Classes) and self.weights is None
+
+    @property
     def has_frequencies(self) -> bool:
         return self.weights is not None and self.weights.are_frequencies
 

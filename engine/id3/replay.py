@@ -55,7 +55,7 @@ def regrowths_in(tree: Tree, last_step: int) -> list[Regrowth]:
     for node in np.flatnonzero(is_later & ~np.append(False, is_later[tree.parent[1:]])).tolist():
         below = tree.statuses[tree.subtree(node)]
         splits = int(np.count_nonzero(below == Status.SPLIT)) if (below == Status.OPEN).any() else None
-        regrowths.append(Regrowth(tuple(_turn(tree, child) for child in tree.path(node)[1:]), splits))
+        regrowths.append(Regrowth(_turns_to(tree, node), splits))
     return regrowths
 
 
@@ -86,7 +86,7 @@ def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
     """The pick of an `earlier` choice is kept in mind while the settings have no use for it."""
     choices, earlier_picks = [], {(choice.path, choice.column): choice.pick for choice in earlier}
     for node in np.flatnonzero(tree.is_forced | (tree.statuses == Status.BY_USER)).tolist():
-        path = tuple(_turn(tree, child) for child in tree.path(node)[1:])
+        path = _turns_to(tree, node)
         if not tree.is_split[node]:
             choices.append(Choice(path, None))
             continue
@@ -101,7 +101,7 @@ def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
 
 def exact_choices_in(tree: Tree) -> list[Choice]:
     """The user's choices. Forced splits and those that lead to them are given in full, to outlast other rules."""
-    held = np.flatnonzero(tree.total_below(tree.is_forced.astype(np.intp)))
+    held = np.flatnonzero(tree.leads_to_forced)
     questions = tree.questions.take(held)
     questions.heads["chosen"] = True
     return choices_in(replace(tree, nodes=tree.nodes.changing(held, forced=True).asking(held, questions)))
@@ -154,6 +154,10 @@ def routes(tree: Tree) -> Array:
     _, examples, way_of = np.unique(ways, return_index=True, return_inverse=True)
     turns = np.array([zlib.crc32(repr(_turn(tree, node + 1)).encode()) for node in examples.tolist()], np.uint64)
     return tree.path_hashes(np.append(np.uint64(0), turns[way_of.ravel()]))
+
+
+def _turns_to(tree: Tree, node: int) -> Turns:
+    return tuple(_turn(tree, child) for child in tree.path(node)[1:])
 
 
 def _down(tree: Tree, path: Turns) -> tuple[Tree, int]:

@@ -57,6 +57,11 @@ class Tree:
         return self.nodes.records["forced"]
 
     @property
+    def leads_to_forced(self) -> Array:
+        """Whether each node is a forced split, or is on the way to one."""
+        return self.total_below(self.is_forced.astype(np.intp)) > 0
+
+    @property
     def best_score(self) -> Array:
         """The highest score that was on offer at each node."""
         return self.nodes.records["best"]

@@ -84,10 +84,8 @@ def procedure_of(tree: Tree, earlier: Procedure) -> Procedure:
     choices, pruning = tuple(choices_in(tree, earlier.choices)), earlier.pruning
     is_finished, is_pruned = not len(tree.open_nodes), (tree.statuses == Status.PRUNED).any()
     if pruning and is_pruned:
-        later, regrowths = (
-            tuple(each for each in choices if each not in earlier.choices),
-            regrowths_in(tree, pruning.last_step),
-        )
+        later = tuple(each for each in choices if each not in earlier.choices)
+        regrowths = regrowths_in(tree, pruning.last_step)
         if later or regrowths:
             kept = tuple(each for each in choices if each not in later)
             return replace(earlier, choices=kept, later_choices=later, regrowths=tuple(regrowths))

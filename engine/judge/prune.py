@@ -18,7 +18,7 @@ from engine.id3.tree import Tree
 from engine.judge.evaluate import try_on
 from engine.judge.examples import Examples
 from engine.judge.predict import asked_attributes
-from engine.judge.weakest_link import Links, protected_in, weakest_links
+from engine.judge.weakest_link import Links, weakest_links
 from engine.wording import amount, counted, weight_text
 
 CONFIDENCE = 0.25
@@ -82,7 +82,7 @@ class Plan:
 
 
 def plan_pruning(tree: Tree, method: Method, validation: Examples | None = None, *, spare_forced: bool = True) -> Plan:
-    protected = protected_in(tree) & spare_forced
+    protected = tree.leads_to_forced & spare_forced
     if method == Method.COST_COMPLEXITY:
         links, losses = weakest_links(tree, protected), tree.target.own_loss(tree.statistics)
         return Plan(tree, method, links.cuts, losses, (losses - links.saved).clip(min=0), links.cuts[:0], links=links)

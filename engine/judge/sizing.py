@@ -21,7 +21,7 @@ from engine.judge.evaluate import Trial, training_loss, try_on
 from engine.judge.examples import Examples, held_out
 from engine.judge.figures import Answers
 from engine.judge.predict import end_nodes, end_nodes_of_each
-from engine.judge.weakest_link import Links, protected_in, weakest_links
+from engine.judge.weakest_link import Links, weakest_links
 from engine.progress import report
 
 # The folds for so many rows or more. The more there are, the less a tree changes for lacking some.
@@ -113,7 +113,7 @@ def _curve(
     whole: Tree, others: Sequence[Tree], examples: Sequence[Examples]
 ) -> tuple[Links, Array, Array, Array, Array, float]:
     """The first fields of a `Sizing`, given each fold's tree and the rows that it was grown without."""
-    links = weakest_links(whole, protected_in(whole))
+    links = weakest_links(whole, whole.leads_to_forced)
     # A split that saves nothing goes at no price at all.
     prices = np.unique(np.append(0, links.prices[links.cuts]))
     cuts_made = np.searchsorted(links.prices[links.cuts], prices, "right")
@@ -125,7 +125,7 @@ def _curve(
     can_go_together = others and not whole.dataset.binning and np.bincount(tested).max() == 1
     ends = end_nodes_of_each(others, examples) if can_go_together else map(end_nodes, others, examples)
     folds = [
-        _Fold(weakest_links(trial.tree, protected_in(trial.tree)), trial, trial.tree.weights[0] / whole.weights[0])
+        _Fold(weakest_links(trial.tree, trial.tree.leads_to_forced), trial, trial.tree.weights[0] / whole.weights[0])
         for trial in map(try_on, others, examples, ends)
     ]
     losses = sum((fold.losses(typical) for fold in folds), np.zeros(len(prices)))

@@ -29,11 +29,9 @@ def stability_at(tree: Tree, rows: Array, seed: int) -> Stability:
         size, chances = int(min(weights.values[rows].sum(), _MOST_REPEATS)), shares(weights.values[rows])
         dataset = replace(dataset, target=replace(tree.target, weights=None))
     draws = min(max(_CELLS_IN_ALL // (size * len(dataset.attributes)), _FEWEST_DRAWS), _MOST_DRAWS)
-    random, wins, at_once = (
-        np.random.RandomState(seed),
-        np.zeros(len(dataset.attributes)),
-        max(_ROWS_AT_ONCE // size, 1),
-    )
+    random = np.random.RandomState(seed)
+    wins = np.zeros(len(dataset.attributes))
+    at_once = max(_ROWS_AT_ONCE // size, 1)
     for done in range(0, draws, at_once):
         report(done / draws)
         count = min(at_once, draws - done)

@@ -65,8 +65,3 @@ def weakest_links(tree: Tree, protected: Array) -> Links:
         above = prices[tree.parent[level]]
         prices[level] = np.where(prices[level] >= above * (1 - TOLERANCE), above, prices[level])
     return Links(tree, prices, np.array(savings), np.array(additions))
-
-
-def protected_in(tree: Tree) -> Array:
-    """The forced splits, and those that lead to them."""
-    return tree.total_below(tree.is_forced.astype(np.intp)) > 0

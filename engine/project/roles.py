@@ -47,13 +47,12 @@ def set_form(work: Work, form: Form) -> Work:
     if form == work.schema.form:
         return work
     name = work.schema.target_name
-    how = (
-        f"in {form}"
-        if isinstance(form, Binning)
-        else "as a quantity"
-        if form == Predicted.AS_QUANTITY
-        else "as classes"
-    )
+    if isinstance(form, Binning):
+        how = f"in {form}"
+    elif form == Predicted.AS_QUANTITY:
+        how = "as a quantity"
+    else:
+        how = "as classes"
     settings = replace(work.settings, forms={**work.settings.forms, name: form})
     return revise(work, f"Predicting {quoted(name)} {how}.", settings=settings)
 

@@ -1,7 +1,7 @@
 """The whole tree at a glance, each node as wide as its rows. Click a node to go there."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QPixmap, QShowEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from engine.drawing.icicle import Icicle, icicle_of
@@ -13,7 +13,7 @@ from gui.state.document import Document
 from gui.state.jobs import Purpose
 from gui.widgets.appearance import current
 from gui.widgets.basics import tip
-from gui.widgets.chart import Chart, painted
+from gui.widgets.chart import Chart
 
 _MARGIN = 8
 Key = Qt.Key
@@ -31,7 +31,6 @@ class OverviewChart(Chart):
         self.icicle: Icicle | None = None
         # So many pixels at the right of the legend are taken by something else.
         self.corner = 0
-        self._picture, self._drawn = QPixmap(), object()
         document.changed.connect(self._refresh)
         document.selection_changed.connect(lambda: self.update())
 
@@ -47,11 +46,7 @@ class OverviewChart(Chart):
     def draw(self, painter: QPainter, theme: Theme) -> None:
         if (icicle := self.icicle) is None:
             return
-        if self._drawn != (wanted := (icicle, theme, self.size(), current.zoom)):
-            self._drawn, self._picture = wanted, painted(self, lambda own: self._draw_all(own, theme, icicle))
-        painter.drawPixmap(
-            QRectF(0, 0, self.span, self.height() / current.zoom), self._picture, QRectF(self._picture.rect())
-        )
+        self.draw_kept(painter, theme, icicle, lambda own: self._draw_all(own, theme, icicle))
         if icicle.tree is self.document.tree:
             painter.setPen(QPen(theme.accent, 3 if self.hasFocus() else 2))
             painter.drawRect(box_of(icicle, icicle.item_for(self.document.node), self.area))

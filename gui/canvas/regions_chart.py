@@ -1,7 +1,7 @@
 """The plot of the regions: click one to select its node, or drag a boundary."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from engine.data.attribute import Kind
@@ -11,7 +11,7 @@ from gui.picture.painter import write
 from gui.picture.regions import lines_of, paint_regions, plot_area, rects_of
 from gui.picture.theme import Theme
 from gui.widgets.appearance import current
-from gui.widgets.chart import Chart, painted
+from gui.widgets.chart import Chart
 
 # In pixels: how near a boundary can be gripped, and how far a click may move and still be a click.
 _GRIP, _WOBBLE = 5, 6
@@ -32,7 +32,6 @@ class RegionsChart(Chart):
         self._pressed = QPointF()
         self._held: Boundary | None = None
         self._dragged_to: float | None = None
-        self._picture, self._drawn = QPixmap(), object()
 
     @property
     def area(self) -> QRectF:
@@ -49,12 +48,7 @@ class RegionsChart(Chart):
         if (regions := self.regions) is None:
             return
         height, area = self.height() / current.zoom, self.area
-        if self._drawn != (wanted := (regions, theme, self.size(), current.zoom)):
-            self._drawn, self._picture = (
-                wanted,
-                painted(self, lambda own: paint_regions(own, theme, regions, self.span, height)),
-            )
-        painter.drawPixmap(QRectF(0, 0, self.span, height), self._picture, QRectF(self._picture.rect()))
+        self.draw_kept(painter, theme, regions, lambda own: paint_regions(own, theme, regions, self.span, height))
         painter.setPen(QPen(theme.accent, 2.5))
         painter.drawRects(rects_of(self.selected, area) if self.selected else [])
         if self._held and self._dragged_to is not None:

@@ -51,7 +51,9 @@ class RegionsView(View):
             first, second = usual_columns(tree)
             if across:
                 return across, second if first == across else first
-            return second if first == up and second != tree.target.name else first, up or second
+            if up == first and second != tree.target.name:
+                return second, first
+            return first, up or second
 
         return columns
 

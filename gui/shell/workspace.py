@@ -174,9 +174,11 @@ class Workspace(QSplitter):
     def make_room(self, for_tree: bool) -> None:
         """Put the panels away, or bring back those that were put away."""
         if for_tree and not self.document.practising:
-            self._put_away, self.side_wanted, self._rows_wanted = (self.side_wanted, self._rows_wanted), False, False
+            self._put_away = self.side_wanted, self._rows_wanted
+            self.side_wanted = self._rows_wanted = False
         elif self._put_away:
-            (self.side_wanted, self._rows_wanted), self._put_away = self._put_away, None
+            self.side_wanted, self._rows_wanted = self._put_away
+            self._put_away = None
         self.show_page(self.page)
 
     def show_side(self, shown: bool) -> None:

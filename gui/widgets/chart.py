@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +18,8 @@ class Chart(QWidget):
 
     def __init__(self, name: str, height: float = 0) -> None:
         super().__init__(accessibleName=name)
+        self._kept = QPixmap()
+        self._kept_for: object = None
         self.set_height(height)
 
     def set_height(self, height: float) -> None:
@@ -52,13 +54,17 @@ class Chart(QWidget):
     def draw(self, painter: QPainter, theme: Theme) -> None:
         raise NotImplementedError
 
-
-def painted(chart: Chart, draw: Callable[[QPainter], object]) -> QPixmap:
-    """A picture of the chart's size, for what is slow to paint and seldom changes."""
-    picture = QPixmap(chart.size() * chart.devicePixelRatioF())
-    picture.fill(current.theme.canvas)
-    with QPainter(picture) as painter:
-        smooth(painter)
-        painter.scale(current.zoom * chart.devicePixelRatioF(), current.zoom * chart.devicePixelRatioF())
-        draw(painter)
-    return picture
+    def draw_kept(self, painter: QPainter, theme: Theme, subject: object, draw: Callable[[QPainter], object]) -> None:
+        """For what is slow to paint: its picture is kept until the `subject`, the theme or the size changes."""
+        wanted = subject, theme, self.size(), current.zoom
+        if self._kept_for != wanted:
+            self._kept_for = wanted
+            self._kept = QPixmap(self.size() * self.devicePixelRatioF())
+            self._kept.fill(current.theme.canvas)
+            scale = current.zoom * self.devicePixelRatioF()
+            with QPainter(self._kept) as own_painter:
+                smooth(own_painter)
+                own_painter.scale(scale, scale)
+                draw(own_painter)
+        whole = QRectF(0, 0, self.span, self.height() / current.zoom)
+        painter.drawPixmap(whole, self._kept, QRectF(self._kept.rect()))

@@ -22,7 +22,7 @@ from engine.id3.rules import Categories, Rules
 from engine.judge.evaluate import try_on
 from engine.judge.examples import held_out
 from engine.judge.prune import Method
-from engine.judge.weakest_link import protected_in, weakest_links
+from engine.judge.weakest_link import weakest_links
 from engine.project import commands
 from engine.project.history import History
 from engine.project.overfitting import may_overfit, overfitting
@@ -72,7 +72,7 @@ def test_the_curve_is_what_pruning_each_fold_by_hand_gives(criterion, monkeypatc
         prices = [*np.sqrt(sizing.prices[1:] * sizing.prices[:-1]), np.inf]
         for training, test_rows in dealt(dataset.rows, dataset.strata, min(10, len(dataset.rows)), 1):
             tree = moves.finish(plant(dataset.trained_on(training), work.rules))
-            links, share = weakest_links(tree, protected_in(tree)), tree.weights[0] / work.tree.weights[0]
+            links, share = weakest_links(tree, tree.leads_to_forced), tree.weights[0] / work.tree.weights[0]
             examples = held_out(work.table, dataset, test_rows)
             losses.append([try_on(links.pruned_at(price * share), examples).loss[0] for price in prices])
         assert sizing.errors == pytest.approx(np.sum(losses, axis=0) / work.tree.weights[0])

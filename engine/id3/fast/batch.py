@@ -80,7 +80,7 @@ class Batch:
 
     @property
     def only_counts(self) -> bool:
-        return isinstance(self.target, Classes) and self.target.weights is None
+        return self.target.only_counts
 
     @cached_property
     def classes(self) -> Array:

@@ -9,7 +9,6 @@ import numpy as np
 from engine.arrays import Array, RowGroups
 from engine.data.dataset import Dataset
 from engine.data.packing import Pack, transposed
-from engine.data.target import Classes
 from engine.id3.charge import charges
 from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.categories import best_value_against_rest, branch_per_value
@@ -48,7 +47,7 @@ def search(
     """What the attributes offer at the nodes with these rows and statistics, some nodes at a time."""
     # By gain ratio, or after a charge, the least disorder may not win.
     only_winners = only_winners and not (rules.measure.is_ratio or rules.charge)
-    only_counts = isinstance(dataset.target, Classes) and dataset.target.weights is None
+    only_counts = dataset.target.only_counts
     # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
     batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 4
     bounds = np.searchsorted(groups.starts, np.arange(0, len(groups.rows), batch_rows))

@@ -105,3 +105,16 @@ def whole_percent(share: float) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{100 * share + 1e-9:.0f}%"
+
+
+def rate_percent(share: float) -> str:
+    """Whole per cents, but for a small rate, where 1.4% is nearly three times 0.5%."""
+    return f"{100 * share:.2g}%" if 0.00001 <= share < 0.0995 else whole_percent(share)
+
+
+def lift_text(lift: float) -> str:
+    return with_decimals(lift, 2 if lift < 0.995 else 1)
+
+
+def cutoff_text(cutoff: float) -> str:
+    return f"{100 * cutoff:.4g}%"

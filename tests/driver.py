@@ -26,7 +26,7 @@ class ScriptedDialogs(Dialogs):
     def file_to_open(self, title, *, projects=False):
         return self.files.pop(0)
 
-    def file_to_save(self, title, suggestion):
+    def file_to_save(self, title, suggestion, other_suffixes=()):
         return self.files.pop(0)
 
     def ask(self, text, answers):
@@ -34,6 +34,16 @@ class ScriptedDialogs(Dialogs):
         return self.answers.pop(0)
 
     def choose_several(self, title, text, options, chosen):
+        return self.answers.pop(0)
+
+    def choose_one(self, title, text, options):
+        self.asked.append(text)
+        return self.answers.pop(0)
+
+    def ask_range(self, title, text, low, high):
+        return self.answers.pop(0)
+
+    def rename_values(self, title, counts):
         return self.answers.pop(0)
 
     def put_in_order(self, title, names):
@@ -162,6 +172,13 @@ class Driver:
         self.click(dialog.save_button)
         self.window.activateWindow()
         return self.folder / name
+
+    def results_tab(self, name):
+        self.press("Results")
+        page = self.workspace.view("Results")
+        page.setCurrentWidget(tab := getattr(page, name))
+        self.settle()
+        return tab
 
     def data_tab(self, name):
         self.press("Data")

@@ -114,7 +114,7 @@ def cells_of(table):
 
 
 def exported_function(work, folder):
-    (folder / "tree.py").write_text(as_python([work.tree], work.settings.conventions), "utf-8")
+    (folder / "tree.py").write_text(as_python([work.tree], work.settings.conventions, work.settings.recodings), "utf-8")
     return runpy.run_path(str(folder / "tree.py"))["predict"]
 
 

@@ -75,6 +75,16 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     )
     add("--equal-count", **switch, help="make bins of equal count, not of equal width")
 
+    add("--positive", metavar="CLASS", help="the class of interest: nodes give its rate, and --best keeps it in sight")
+
+    add = parser.add_argument_group("preparing").add_argument
+    add("--split-ticks", **column, help="a yes/no column for each option; with --target COLUMN, a tree for each")
+    add("--merge", nargs="+", metavar=("COLUMN NEW", "VALUE"), **many, help="give values one new name; '' for missing")
+    add("--where", nargs="+", metavar=("COLUMN", "VALUE"), **many, help="keep only the rows with these values")
+    add("--between", nargs=3, metavar=("COLUMN", "LOW", "HIGH"), **many, help="keep only the rows in this range")
+    add("--replace", type=Path, metavar="FILE", help="grow a project's tree again on a newer table")
+    add("--match", nargs=2, metavar=("THEIRS", "OURS"), **many, help="a column that another file has renamed")
+
     add = parser.add_argument_group("growing").add_argument
     measures = "gain", "gain-ratio", "gini", "accuracy", "variance", "deviation"
     add("--criterion", choices=measures, help="how splits are scored (gain, or variance for a quantity)")
@@ -114,7 +124,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--test", type=Path, metavar="FILE", help="test on the rows of this file")
     add("--test-share", type=_within(float, 0, 0.9), metavar="X", help="hold out this share of the rows to test on")
     add("--seed", type=_within(int, 0), metavar="N", help="picks the rows that are held out, and the folds (1)")
-    add("--predict", type=Path, metavar="FILE", help="predict every row of this file; export to a .csv")
+    add("--predict", type=Path, metavar="FILE", help="predict every row of this file; export to a .csv or .xlsx")
+    add("--cutoff", type=_within(float, 0, 1), metavar="X", help="predict --positive where its rate is at least this")
+    costs = "MISS", "FALSE_ALARM"
+    add("--costs", nargs=2, type=_within(float, 1e-9, 1e15), metavar=costs, help="set the cut-off from these costs")
+    add("--segments", **switch, help="make the .csv or .xlsx the table of leaves")
+    add("--rows", type=_within(int, 0), metavar="NODE", help="make the .csv or .xlsx the rows of that node")
 
     add = parser.add_argument_group("pictures and pages").add_argument
     add("--scale", type=_within(float, 1, 8), default=2.0, metavar="X", help="times screen resolution (2)")
@@ -142,6 +157,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
         options.prune or options.prune_reduced_error or options.validation
     ):
         parser.error("--best and --prune-cost-complexity choose the size by cross-validation: give no other pruning.")
+    if options.cutoff is not None and options.costs:
+        parser.error("Give --cutoff or --costs, not both.")
+    if sum([options.segments, options.rows is not None, options.predict is not None]) > 1:
+        parser.error("Give one of --segments, --rows and --predict: each says what the table is to hold.")
+    if any(len(words) < 3 for words in options.merge) or any(len(words) < 2 for words in options.where):
+        parser.error("Give --merge a column, a new name and its values; and --where a column and its values.")
     if options.top_down and options.left_to_right:
         parser.error("Choose one of --top-down and --left-to-right.")
     if len(options.regions or ()) > 2 or (options.overview and options.regions is not None):

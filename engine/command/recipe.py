@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from engine.command.preparation import companion, prepared
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.forms import MOST_NUMERIC_CLASSES, Form, Predicted
@@ -31,7 +32,6 @@ from engine.project.history import History
 from engine.project.pruning import best_size, prune, validate_on
 from engine.project.roles import bands_at, set_targets
 from engine.project.work import Work, begin, revise
-from engine.reading.companion import read_companion
 from engine.reading.files import read_table
 from engine.resources import SAMPLES
 from engine.wording import listed, quoted
@@ -53,6 +53,10 @@ def _pruning(options: Namespace) -> Method | None:
 
 
 def opened(options: Namespace) -> History:
+    return prepared(options, _opened(options))
+
+
+def _opened(options: Namespace) -> History:
     """The table or project with the options' settings, before any growing."""
     if is_project(options.file):
         from engine.storage.file import open_project
@@ -93,10 +97,10 @@ def _grown(options: Namespace, history: History) -> History:
     """A project keeps the tree that was saved, and a window starts at the root, unless asked."""
     if options.test:
         history = history.then(
-            commands.test_on(history.now, read_companion(options.test, history.now.schema)), Change.TEST_FILE
+            commands.test_on(history.now, companion(options, history.now, options.test)), Change.TEST_FILE
         )
     if options.validation:
-        table = read_companion(options.validation, history.now.schema)
+        table = companion(options, history.now, options.validation)
         history = history.then(validate_on(history.now, table), Change.VALIDATION_FILE)
     thresholds = {_node(node): value for node, value in options.threshold}
     for node, name in sorted(((_node(node), name) for node, name in options.force), key=lambda pair: pair[0]):
@@ -118,7 +122,7 @@ def _grown(options: Namespace, history: History) -> History:
 def _checked(options: Namespace, work: Work) -> Work:
     """Refuse what the window would let pass: here a measure or a value was asked for by name."""
     for name, *values in options.order:
-        column = work.schema.fields[work.table.names.index(work.table.named(name))].attribute
+        column = work.schema.attribute(name)
         if unknown := [value for value in values if value not in column.labels]:
             raise InputError(f"{quoted(column.name)} has no category {quoted(unknown[0])} to put in order.")
     for each in work.each_target:
@@ -210,9 +214,7 @@ def _form(options: Namespace, table: Table, settings: Settings, target: str) -> 
     if MEASURES[options.criterion].impurity.for_quantity:
         return Predicted.AS_QUANTITY
     # A measure of classes makes classes of a few numbers, but not of a thousand prices.
-    column = interpret(
-        table.columns[table.names.index(target)], settings.kinds.get(target), settings.conventions
-    ).attribute
+    column = interpret(table.column(target), settings.kinds.get(target), settings.conventions).attribute
     return (
         Predicted.AS_CLASSES
         if column.numeric and column.distinct_count <= MOST_NUMERIC_CLASSES and target not in settings.forms

@@ -7,28 +7,34 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.command import recipe
+from engine.command.preparation import matches_in
 from engine.data.attribute import Kind
 from engine.data.prepare import NeedsBands
 from engine.drawing.options import Picture, Style
 from engine.errors import InputError
 from engine.export import formats
 from engine.export.as_text import as_outline
+from engine.project.history import History
+from engine.project.matching import asked_columns, unmatched
 from engine.project.work import Work
+from engine.reading.companion import read_companion
 from engine.storage.writing import check_writable
-from engine.wording import quoted
+from engine.wording import counted, quoted
 
 
 def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> None:
     """`get_painter` starts Qt, so it is called only if there is a picture to write."""
     paths = [Path(name) for name in options.export if name != "-"]
     suffixes = {formats.suffix_of(path) for path in paths}
-    if options.predict and ".csv" not in suffixes:
-        raise InputError("--predict needs a file to write: add --export predictions.csv.")
+    tables = {"--predict": options.predict, "--segments": options.segments, "--rows": options.rows is not None}
+    for option, is_wanted in tables.items():
+        if is_wanted and not suffixes.intersection(formats.TABLE_SUFFIXES):
+            raise InputError(f"{option} needs a table to write: add --export NAME.csv, or NAME.xlsx.")
     paint = get_painter() if suffixes.intersection(formats.PICTURE_SUFFIXES) else None
     history = recipe.opened(options)
     for each in history.now.each_target:
         _refuse_doubts(each)
-    inputs = [path for path in (options.test, options.validation, options.predict) if path]
+    inputs = [path for path in (options.test, options.validation, options.predict, options.replace) if path]
     for path in paths:
         check_writable(path, [*history.sources, *inputs])
     # A project that the options have changed no longer has its saved steps.
@@ -37,6 +43,8 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
     work, folds = history.now, []
     for each in work.each_target:
         told += each.notes
+        if each.giveaway:
+            told.append(each.giveaway.sentence)
         if each.test_problem and options.test:
             raise InputError(each.test_problem)
         if options.folds:
@@ -61,8 +69,8 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         worksheet=options.worksheet,
     )
     for path in paths:
-        if options.predict and formats.suffix_of(path) == ".csv":
-            told += formats.export_predictions(path, history, options.predict)
+        if formats.suffix_of(path) == ".xlsx" or (formats.suffix_of(path) == ".csv" and any(tables.values())):
+            told += _export_table(options, path, history)
         elif paint and formats.suffix_of(path) in formats.PICTURE_SUFFIXES:
             told += formats.export_picture_of_each(path, history, picture, paint, inputs)
         else:
@@ -75,6 +83,25 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
             print(as_outline(work, folds), end="", flush=True)
     for note in dict.fromkeys(told):
         print("note:", note, file=sys.stderr)
+
+
+def _export_table(options: Namespace, path: Path, history: History) -> list[str]:
+    from engine.export import tables
+
+    work = history.now
+    if options.predict:
+        table = read_companion(options.predict, work.schema, verbatim=True)
+        matches = matches_in(options, work, table)
+        for name, candidates in unmatched(work, table.with_names(matches), asked_columns(work)):
+            hint = f"If it is {quoted(candidates[0])}, add --match {quoted(candidates[0])} {quoted(name)}."
+            raise InputError(f"{table.name} has no column {quoted(name)}. {hint}")
+        return tables.export_predictions(path, history, table, matches)
+    if options.rows is None:
+        tables.export_segments(path, history)
+        return []
+    if options.rows >= len(work.grown):
+        raise InputError(f"There is no node {options.rows}: the tree's nodes are 0 to {len(work.grown) - 1}.")
+    return [f"Node {options.rows} has {counted(tables.export_rows(path, history, options.rows), 'row')}."]
 
 
 def _refuse_doubts(work: Work) -> None:

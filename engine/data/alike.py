@@ -31,19 +31,19 @@ class Matching(StrEnum):
         return self in (Matching.VALUES, Matching.DIGITS)
 
 
-def matching_for(model: Attribute) -> Matching:
-    if not all(re.fullmatch(NUMBER_LIKE, label) for label in model.labels):
-        return Matching.LETTERS if is_letter_pair(model.labels) else Matching.WORDS
-    return Matching.VALUES if len(set(_values(list(model.labels)))) == len(model.labels) else Matching.DIGITS
+def matching_for(labels: tuple[str, ...]) -> Matching:
+    if not all(re.fullmatch(NUMBER_LIKE, label) for label in labels):
+        return Matching.LETTERS if is_letter_pair(labels) else Matching.WORDS
+    return Matching.VALUES if len(set(_values(list(labels)))) == len(labels) else Matching.DIGITS
 
 
-def codes_like(model: Attribute, texts: Texts) -> Array:
+def codes_among(labels: tuple[str, ...], texts: Texts) -> Array:
     """For each distinct text: the category that it spells, or the one that training would have merged it with."""
-    written, matching, count = texts.texts.to_pylist(), matching_for(model), len(model.labels)
+    written, matching, count = texts.texts.to_pylist(), matching_for(labels), len(labels)
     key_of = {Matching.WORDS: spelling_key, Matching.LETTERS: str.casefold}.get(matching, number_key)
-    both = [*model.labels, *written]
+    both = [*labels, *written]
     keys = _values(both) if matching == Matching.VALUES else [key_of(text) for text in both]
-    exact, alike = (dict(zip(names, range(count), strict=False)) for names in (model.labels, keys))
+    exact, alike = (dict(zip(names, range(count), strict=False)) for names in (labels, keys))
     codes = [exact.get(text, alike.get(key, count + 1)) for text, key in zip(written, keys[count:], strict=True)]
     missing = texts.not_a_number if matching.is_among_numbers else texts.blank
     return np.where(missing, count, codes).astype(np.min_scalar_type(count + 2))
@@ -77,7 +77,7 @@ def extended(found: Interpreted, column: Column, rows: Array, conventions: Conve
 
 def _with_categories(model: Attribute, texts: Texts, is_other: Array) -> Attribute:
     """Values that only the other rows have become categories too, since a fold may be grown on those rows."""
-    codes, count = codes_like(model, texts).astype(np.intp), len(model.labels)
+    codes, count = codes_among(model.labels, texts).astype(np.intp), len(model.labels)
     new, new_codes = np.unique(np.array(texts.texts.filter(codes > count).to_pylist(), object), return_inverse=True)
     codes[codes > count] = count + 1 + new_codes
     labels = [*model.labels, *new.tolist()]

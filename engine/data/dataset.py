@@ -9,6 +9,7 @@ from engine.arrays import Array
 from engine.data.attribute import Attribute
 from engine.data.bins import Binning, binned
 from engine.data.packing import Pack, pack
+from engine.data.subgroup import Filter
 from engine.data.target import Target
 
 _MOST_REPEATS = 500_000
@@ -29,6 +30,8 @@ class Dataset:
     validation_rows: Array = field(default_factory=_no_rows)
     binning: Binning | None = None
     packs: tuple[Pack, ...] = ()
+    # What picked these rows out of the table.
+    filters: tuple[Filter, ...] = ()
 
     @property
     def classes(self) -> tuple[str, ...]:

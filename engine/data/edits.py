@@ -4,14 +4,19 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from engine.arrays import Array
 from engine.data.table import Column, Table, text_cells
 from engine.errors import InputError, check_table_size
 from engine.wording import quoted
 
+# Neighbours, or the scattered rows of a table that is sorted or searched.
+Rows = range | Array
 _BLANK_NAMES = ("Column 1", "Column 2", "Column 3", "Class")
 
 
@@ -40,15 +45,30 @@ def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str
     return replace(table, columns=tuple(columns), lines=None if extra else table.lines, edited=True)
 
 
-def with_cleared(table: Table, rows: range, places: range) -> Table:
+def with_cleared(table: Table, rows: Rows, places: range) -> Table:
     columns = list(table.columns)
     for index in places:
-        columns[index] = spliced(columns[index], rows, _empty(len(rows), columns[index].cells.type))
+        columns[index] = _written(columns[index], rows, _empty(len(rows), columns[index].cells.type))
     return replace(table, columns=tuple(columns), edited=True)
 
 
-def without_rows(table: Table, rows: range) -> Table:
-    columns = tuple(spliced(column, rows, _empty(0, column.cells.type)) for column in table.columns)
+def with_cells_at(table: Table, rows: Array, column: int, block: Sequence[Sequence[str]]) -> Table:
+    """As `with_cells`, for rows that are sorted or searched, where there is nothing to overhang into."""
+    if len(block) > len(rows) or column + max(map(len, block)) > len(table.columns):
+        raise InputError("That does not fit the rows on show. Clear the search and the sorting to add rows or columns.")
+    columns = list(table.columns)
+    for offset, texts in enumerate(zip_longest(*block)):
+        cells = text_cells([text or None for text in texts])
+        columns[column + offset] = _written(columns[column + offset], rows[: len(block)], cells)
+    return replace(table, columns=tuple(columns), edited=True)
+
+
+def without_rows(table: Table, rows: Rows) -> Table:
+    if isinstance(rows, range):
+        columns = tuple(spliced(column, rows, _empty(0, column.cells.type)) for column in table.columns)
+    else:
+        is_kept = pa.array(~_among(rows, len(table)))
+        columns = tuple(replace(column, cells=column.cells.filter(is_kept)) for column in table.columns)
     return replace(table, columns=columns, lines=None, edited=True)
 
 
@@ -96,6 +116,19 @@ def spliced(column: Column, rows: range, cells: pa.ChunkedArray) -> Column:
     old = column.cells if column.cells.type == cells.type else column.cells.cast(cells.type)
     pieces = old[: rows.start].chunks + cells.chunks + old[rows.stop :].chunks
     return replace(column, cells=pa.chunked_array([piece for piece in pieces if len(piece)], cells.type))
+
+
+def _written(column: Column, rows: Rows, cells: pa.ChunkedArray) -> Column:
+    if isinstance(rows, range):
+        return spliced(column, rows, cells)
+    old, in_order = column.cells.cast(cells.type).combine_chunks(), cells.take(np.argsort(rows)).combine_chunks()
+    return replace(column, cells=pa.chunked_array([pc.replace_with_mask(old, _among(rows, len(old)), in_order)]))
+
+
+def _among(rows: Array, count: int) -> Array:
+    is_among = np.zeros(count, bool)
+    is_among[rows] = True
+    return is_among
 
 
 def _empty(count: int, kind: pa.DataType) -> pa.ChunkedArray:

@@ -29,7 +29,7 @@ from engine.wording import counted, listed, number, quoted
 
 # Edition 1 merges no spellings in a column of more than MANY_VALUES values, gives held-out rows a say,
 # and knows no familiar orders.
-LATEST_EDITION = 2
+LATEST_EDITION = 3
 _SAMPLE = 200
 _WHOLE = re.compile(r"(-?\d+)(?:\.0*)?")
 _WITH_UNIT = rf"{NUMBER_LIKE}[^\W\d]{{1,5}}"

@@ -1,5 +1,7 @@
 """From a described table to a dataset: make the target, and pack the columns."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.data.attribute import Attribute, Kind
@@ -7,6 +9,7 @@ from engine.data.bins import Binning, binned
 from engine.data.dataset import Dataset
 from engine.data.forms import MOST_NUMERIC_CLASSES, Predicted
 from engine.data.schema import Field, Schema
+from engine.data.subgroup import subgroup_text
 from engine.data.target import Classes, Quantity, Target
 from engine.data.weights import checked_weights
 from engine.errors import MAX_CLASSES, InputError, check_limit
@@ -20,8 +23,14 @@ class NeedsBands(InputError):
     """The target has too many values to be classes, and cannot be a quantity."""
 
 
+class EmptySubgroup(InputError):
+    """The filters leave no rows."""
+
+
 def prepare(schema: Schema) -> Dataset:
     settings, parts = schema.settings, schema.parts
+    if len(schema.table) and not schema.is_in_subgroup.any():
+        raise EmptySubgroup(f"There is no row where {subgroup_text(schema.filters)}.")
     if not len(parts.training):
         also = "" if schema.weight is None else ", and a weight above 0"
         _without_doubt(schema.fields[schema.target])
@@ -30,14 +39,16 @@ def prepare(schema: Schema) -> Dataset:
         raise InputError("There are too few rows to hold any out.")
     attributes = tuple(field.attribute for field in schema.used)
     dataset = Dataset(attributes, _target(schema), parts.training, parts.test, parts.validation, settings.binning)
-    return dataset.trained_on(parts.training)
+    return replace(dataset, filters=schema.filters).trained_on(parts.training)
 
 
 def _target(schema: Schema) -> Target:
     column, rows, weights = _without_doubt(schema.fields[schema.target]), schema.parts.training, None
     if schema.weight is not None:
         weights = checked_weights(
-            _without_doubt(schema.fields[schema.weight]), schema.table, np.flatnonzero(~column.missing)
+            _without_doubt(schema.fields[schema.weight]),
+            schema.table,
+            np.flatnonzero(~column.missing & schema.is_in_subgroup),
         )
     if schema.form == Predicted.AS_QUANTITY:
         if np.nanmax(abs(column.values)) > _LARGEST_QUANTITY:
@@ -48,7 +59,8 @@ def _target(schema: Schema) -> Target:
     elif column.numeric:
         column = _values_as_classes(column)
     check_limit(len(column.labels), MAX_CLASSES, f"different values of {quoted(column.name)} to predict")
-    return Classes(column, weights)
+    interest = schema.settings.interests.get(column.name)
+    return Classes(column, weights, interest if interest and interest.label in column.labels else None)
 
 
 def _without_doubt(field: Field) -> Attribute:

@@ -18,7 +18,9 @@ from engine.data.interpret import Conventions, Interpreted, interpret
 from engine.data.numbers import matches
 from engine.data.orders import familiar_order, in_order
 from engine.data.settings import Settings
+from engine.data.subgroup import Filter, in_subgroup
 from engine.data.table import Column, Reason, Table
+from engine.data.ticks import SEVERAL_TICKS, tick_separator
 from engine.data.weights import Weights
 from engine.progress import in_parallel
 from engine.wording import quoted
@@ -54,6 +56,8 @@ class Schema:
     targets: tuple[int, ...]
     form: Form
     weight: int | None
+    # Whether each row passes the filters.
+    is_in_subgroup: Array
     parts: Parts
     # Kept so that the next version of the table need only read the columns that have changed.
     guesses: tuple[Guess, ...]
@@ -77,6 +81,14 @@ class Schema:
     @property
     def target_names(self) -> list[str]:
         return [self.table.columns[index].name for index in self.targets]
+
+    @property
+    def filters(self) -> tuple[Filter, ...]:
+        """Those whose columns are still there."""
+        return tuple(each for each in self.settings.filters if self.table.match(each.column))
+
+    def attribute(self, name: str) -> Attribute:
+        return self.fields[self.table.names.index(self.table.named(name))].attribute
 
     def may_be_asked(self, index: int) -> bool:
         return index not in self.targets and index != self.weight
@@ -112,13 +124,14 @@ def describe(table: Table, settings: Settings, previous: Schema | None = None) -
     predicted = read_whole(target)
     weights = None if weight is None else Weights(read_whole(weight))
     form = _form(predicted, weights, settings)
-    parts = _parts(predicted, form, weights, settings, is_shared=len(targets) > 1)
+    is_in_subgroup = in_subgroup(table, settings.filters, conventions)
+    parts = _parts(predicted, form, weights, settings, is_in_subgroup, is_shared=len(targets) > 1)
     guesses = guess_all(parts.training if parts.holds_out and conventions.edition > 1 else None)
     fields = tuple(
         _field(table, settings, column, found, guess)
         for column, found, guess in zip(table.columns, settle(guesses), guesses, strict=True)
     )
-    return Schema(table, settings, fields, target, targets, form, weight, parts, tuple(guesses))
+    return Schema(table, settings, fields, target, targets, form, weight, is_in_subgroup, parts, tuple(guesses))
 
 
 def _known_guess(
@@ -143,6 +156,13 @@ def _guess(table: Table, index: int, kind: Kind | None, conventions: Conventions
     found = interpret(_only(column, deciding), kind, conventions)
     alone, held_out = len(table.columns) == 2, len(table) - len(found.attribute.values)
     aside = column.aside or reason_to_set_aside(found.attribute, index, alone=alone, held_out=held_out)
+    if (
+        not aside
+        and conventions.edition > 2
+        and found.attribute.distinct_count > 20
+        and tick_separator(found.attribute)
+    ):
+        aside = SEVERAL_TICKS
     order = familiar_order(found.attribute.labels) if conventions.edition > 1 else ()
     return Guess(found if deciding is None else extended(found, column, deciding, conventions), aside, deciding, order)
 
@@ -236,11 +256,20 @@ def _form(target: Attribute, weights: Weights | None, settings: Settings) -> For
     return wanted or usual_form(target, weights.values if weights and weights.are_counts else None)
 
 
-def _parts(target: Attribute, form: Form, weights: Weights | None, settings: Settings, *, is_shared: bool) -> Parts:
+def _parts(
+    target: Attribute,
+    form: Form,
+    weights: Weights | None,
+    settings: Settings,
+    is_in_subgroup: Array,
+    *,
+    is_shared: bool,
+) -> Parts:
     """Several targets share one set of held-out rows, so that they can be judged together."""
     is_usable = ~target.missing if weights is None else ~target.missing & (weights.values != 0)
+    is_usable &= is_in_subgroup
     no_strata = np.zeros(len(is_usable), np.uint8)
     if is_shared:
-        return parts_of(np.arange(len(is_usable)), no_strata, settings).among(is_usable)
+        return parts_of(np.flatnonzero(is_in_subgroup), no_strata, settings).among(is_usable)
     # Bands come from the training rows, so they cannot guide who is held out.
     return parts_of(np.flatnonzero(is_usable), target.values if form == Predicted.AS_CLASSES else no_strata, settings)

@@ -7,6 +7,9 @@ from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.forms import Form
 from engine.data.interpret import Conventions
+from engine.data.recoding import Recoding
+from engine.data.subgroup import Filter
+from engine.data.target import Interest
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,11 @@ class Settings:
     used: Mapping[str, bool] = field(default_factory=dict)
     # The user's own order for a column's categories; an empty one says that they have none.
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # By target.
+    interests: Mapping[str, Interest] = field(default_factory=dict)
+    filters: tuple[Filter, ...] = ()
+    # Those that the table has had already, in order.
+    recodings: tuple[Recoding, ...] = ()
     conventions: Conventions = Conventions()
     binning: Binning | None = None
     # Shares of the rows that are held out of growing: to test the tree, and to prune it.
@@ -38,6 +46,9 @@ class Settings:
             targets=self.targets and tuple(map(named, self.targets)),
             forms={named(name): form for name, form in self.forms.items()},
             orders={named(name): order for name, order in self.orders.items()},
+            interests={named(name): interest for name, interest in self.interests.items()},
+            filters=tuple(replace(each, column=named(each.column)) for each in self.filters),
+            recodings=tuple(each.renaming(named) for each in self.recodings),
             weight=self.weight and named(self.weight),
             kinds={named(name): kind for name, kind in self.kinds.items()},
             used={named(name): used for name, used in self.used.items()},

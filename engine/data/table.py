@@ -1,6 +1,6 @@
 """A table as it was read: named columns of cells that nothing has interpreted yet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -99,6 +99,14 @@ class Table:
         close = get_close_matches(name, self.names, 1)
         hint = f"Did you mean {quoted(close[0])}?" if close else f"It has {listed([*map(quoted, self.names)], 12)}."
         raise InputError(f"{self.name} has no column {quoted(name)}. {hint}")
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.names.index(self.named(name))]
+
+    def with_names(self, names: Mapping[str, str]) -> "Table":
+        """Some columns under new names, given by their present ones."""
+        columns = (replace(each, name=names[each.name]) if each.name in names else each for each in self.columns)
+        return replace(self, columns=tuple(columns))
 
 
 def text_cells(texts: Iterable[str | None]) -> pa.ChunkedArray:

@@ -6,7 +6,7 @@ node comes from them. In an array of statistics, the last axis holds those of on
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,20 @@ from engine.wording import amount, with_decimals
 
 # The statistics of a quantity.
 WEIGHT, MEAN, VARIANCE = 0, 1, 2
+
+
+# Weights of 0.1 and 0.2 tie with one of 0.3, whatever the last binary digit says.
+_NEARLY = 1 - 1e-12
+_WORDS_FOR_YES = ("yes", "y", "true", "t", "1")
+
+
+@dataclass(frozen=True)
+class Interest:
+    """The class that the user is looking for."""
+
+    label: str
+    # A node predicts the class if its rate there is at least this. With None, the majority decides.
+    cutoff: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +61,11 @@ class Target(ABC):
     @property
     def has_frequencies(self) -> bool:
         return self.weights is not None and self.weights.are_frequencies
+
+    @property
+    def by_majority(self) -> "Target":
+        """Without a cut-off, which labels the leaves and must not change the tree's shape."""
+        return self
 
     def weights_of(self, rows: Array) -> Array | None:
         return self.weights.values.take(rows) if self.weights else None
@@ -80,8 +99,33 @@ class Target(ABC):
     def show(self, prediction: Any) -> str: ...
 
 
+@dataclass(frozen=True, eq=False)
 class Classes(Target):
     """The statistics are the count, or the weight, of each class."""
+
+    interest: Interest | None = None
+
+    @cached_property
+    def positive(self) -> int:
+        """The code of the class of interest, where there is one."""
+        assert self.interest is not None
+        return self.attribute.labels.index(self.interest.label)
+
+    @property
+    def positive_name(self) -> str:
+        """ "69% Churn" says more than "69% Yes"."""
+        label = self.attribute.labels[self.positive]
+        if label.casefold() in _WORDS_FOR_YES and len(self.attribute.labels) == 2:
+            return self.name
+        return f"{self.name} = {label}" if label.isdecimal() else label
+
+    @property
+    def by_majority(self) -> "Classes":
+        return replace(self, interest=self.interest and Interest(self.interest.label))
+
+    def rate(self, statistics: Array) -> Array:
+        """The share of the class of interest."""
+        return statistics[..., self.positive] / statistics.sum(-1)
 
     def statistics(self, groups: RowGroups) -> Array:
         classes, weights = self.values.take(groups.rows), self.weights_of(groups.rows)
@@ -92,13 +136,21 @@ class Classes(Target):
         return statistics.sum(-1)
 
     def prediction(self, statistics: Array) -> Array:
-        """The majority class. The first wins a tie."""
-        return self.is_commonest(statistics).argmax(-1)
+        """The majority class, of which the first wins a tie; or as the cut-off says."""
+        if self.interest is None or self.interest.cutoff is None:
+            return self.is_commonest(statistics).argmax(-1)
+        others = statistics.copy()
+        others[..., self.positive] = -1
+        is_flagged = self.rate(statistics) >= self.interest.cutoff * _NEARLY
+        return np.where(is_flagged, self.positive, self.is_commonest(others).argmax(-1))
+
+    def weight_predicted(self, statistics: Array) -> Array:
+        """The count, or the weight, of the class that is predicted."""
+        return np.take_along_axis(statistics, self.prediction(statistics)[..., np.newaxis], -1)[..., 0]
 
     def is_commonest(self, statistics: Array) -> Array:
         most = statistics.max(-1, keepdims=True)
-        # Weights of 0.1 and 0.2 tie with one of 0.3, whatever the last binary digit says.
-        return statistics >= most * (1 - 1e-12) if self.weights else statistics == most
+        return statistics >= most * _NEARLY if self.weights else statistics == most
 
     def is_pure(self, statistics: Array) -> Array:
         return np.count_nonzero(statistics, axis=-1) == 1
@@ -107,10 +159,37 @@ class Classes(Target):
         return (actual != predicted).astype(float)
 
     def own_loss(self, statistics: Array) -> Array:
-        return (statistics.sum(-1) - statistics.max(-1)).astype(float)
+        return (statistics.sum(-1) - self.weight_predicted(statistics)).astype(float)
 
     def show(self, prediction: Any) -> str:
         return self.attribute.labels[prediction]
+
+
+@dataclass(frozen=True, eq=False)
+class Rate(Classes):
+    """Classes, judged by the rate that a node gives the class of interest: the loss is the surprise, in bits.
+
+    A split that lifts a rare class from 5% to 20% changes no majority, but it lowers this loss.
+    """
+
+    # Half a row at the average rate is added to each node, so that no row is an infinite surprise.
+    average: float = 0.5
+    half_a_row: float = 0.5
+
+    def prediction(self, statistics: Array) -> Array:
+        positives = statistics[..., self.positive] + self.half_a_row * self.average
+        return positives / (statistics.sum(-1) + self.half_a_row)
+
+    def loss(self, actual: Array, predicted: Array) -> Array:
+        return _surprise(np.where(actual == self.positive, predicted, 1 - predicted))
+
+    def own_loss(self, statistics: Array) -> Array:
+        rate = self.rate(statistics)
+        return statistics.sum(-1) * (rate * _surprise(rate) + (1 - rate) * _surprise(1 - rate))
+
+
+def _surprise(chance: Array) -> Array:
+    return -np.log2(np.maximum(chance, 1e-15))
 
 
 class Quantity(Target):
@@ -160,3 +239,12 @@ class Quantity(Target):
     def _decimals(self) -> int:
         spread = float(np.nanstd(self.values))
         return max(0, 2 - math.floor(math.log10(spread))) if spread else 3
+
+
+def with_interest(target: Target) -> Classes | None:
+    """The target, if it has a class of interest."""
+    return target if isinstance(target, Classes) and target.interest else None
+
+
+def cutoff_of(target: Target) -> float | None:
+    return target.interest.cutoff if isinstance(target, Classes) and target.interest else None

@@ -62,7 +62,7 @@ def checked_weights(attribute: Attribute, table: Table, rows: Array) -> Weights:
     ):
         if is_wrong.any():
             first = int(rows[is_wrong.argmax()])
-            cell = table.columns[table.names.index(table.named(attribute.name))].text(first)
+            cell = table.column(attribute.name).text(first)
             found = f"{table.place(first)} has {quoted(cell)}" if cell else f"{table.place(first)} is empty"
             have = counted(int(is_wrong.sum()), "row has", "rows have")
             raise BadWeights(

@@ -10,7 +10,7 @@ from engine.explain.terms import added_up, plain_weight
 from engine.id3.tree import Tree
 from engine.judge.prune import CONFIDENCE_Z, Method, Plan, in_rows, pessimistic_errors
 from engine.judge.weakest_link import Links
-from engine.wording import amount, figure
+from engine.wording import amount, capitalised, figure
 
 _MOST_LEAVES = 12
 
@@ -44,7 +44,7 @@ def cut_working(plan: Plan, node: int) -> list[Line]:
 
 def _pessimistic(tree: Tree, node: int, result: str) -> list[Line]:
     rows = float(in_rows(tree, tree.weights[node]))
-    errors = float(in_rows(tree, tree.target.own_loss(tree.statistics[node])))
+    errors = float(in_rows(tree, tree.target.by_majority.own_loss(tree.statistics[node])))
     upper, n = float(pessimistic_errors(np.array(rows), np.array(errors))) / rows, plain_weight(rows)
     rate: list[Term] = [
         ("f",),
@@ -77,7 +77,7 @@ def _weakest_link(plan: Plan, links: Links, node: int) -> list[Line]:
         plan.errors_text(plan.subtree_errors[node]),
         int(links.added[node]),
     )
-    what = "Squared error" if isinstance(plan.tree.target, Quantity) else "Training errors"
+    what = capitalised(plan.loss_name or "training errors")
     price: list[Term] = [
         ("α",),
         ("= ", Fraction(f"{leaf} − {subtree}", f"{added + 1} − 1")),

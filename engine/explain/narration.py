@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine.data.target import Quantity
+from engine.data.target import Quantity, cutoff_of, with_interest
 from engine.id3.candidates import Candidate, candidates_at
-from engine.id3.describing import prediction_text, statistics_text, stop_reason, tied_classes
+from engine.id3.describing import prediction_text, rate_text, statistics_text, stop_reason, tied_classes
 from engine.id3.naming import asked_at, label_of, question_text, rule, way_in
 from engine.id3.nodes import Status
 from engine.id3.tree import Tree
-from engine.wording import counted, listed, shortened, weight_text
+from engine.wording import counted, cutoff_text, listed, shortened, weight_text
 
 _NAME = 44
 
@@ -93,7 +93,10 @@ def about_node(tree: Tree, node: int, candidates: Sequence[Candidate]) -> str:
     )
     first = f"the mean of its rows, {first}" if isinstance(tree.target, Quantity) else first
     tie = f", which ties with {listed(tied, 3)} and comes first in sorted order" if tied else ""
-    return f"A leaf, because {stop_reason(tree, node)}. It predicts {first}{tie}."
+    cutoff = cutoff_of(tree.target)
+    how = "" if cutoff is None else f", by your cut-off of {cutoff_text(cutoff)}"
+    rate = f" It has {rate_text(tree, node)}." if with_interest(tree.target) else ""
+    return f"A leaf, because {stop_reason(tree, node)}.{rate} It predicts {first}{tie}{how}."
 
 
 def about_in_brief(tree: Tree, node: int) -> str:

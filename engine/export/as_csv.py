@@ -51,6 +51,11 @@ def overview_as_csv(overview: Overview, unit: float, unit_name: str) -> bytes:
     )
 
 
+def without_formulas(texts: pa.Array) -> pa.Array:
+    risky = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _SIGNED_NUMBER))
+    return pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
 def _field(cells: pa.ChunkedArray) -> pa.Array:
     texts = cells.cast(pa.string()).fill_null("").combine_chunks()
     # One look at all the bytes spares plain columns the patterns below.
@@ -60,8 +65,7 @@ def _field(cells: pa.ChunkedArray) -> pa.Array:
             without_empty(texts).cast(pa.float64())
             return texts
     if any(character in raw for character in b"-=+@\t\r"):
-        risky = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _SIGNED_NUMBER))
-        texts = pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts)
+        texts = without_formulas(texts)
     if any(character in raw for character in b'",;\t\r\n'):
         wrapped = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
         texts = pc.if_else(pc.match_substring_regex(texts, '[",;\t\r\n]'), wrapped, texts)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
 from engine.data.schema import Schema
-from engine.data.target import Quantity, Target
+from engine.data.target import Quantity, Target, cutoff_of, with_interest
 from engine.id3.conditions import Missing
 from engine.id3.naming import label_of
 from engine.id3.nodes import Status
@@ -22,7 +22,10 @@ from engine.id3.questions import Cuts, Groups, OneValue, Question
 from engine.id3.scores import deviation, entropy
 from engine.id3.tree import Tree
 from engine.judge.evaluate import training_fit, training_loss
+from engine.judge.figures import Figures
 from engine.judge.folds import CrossValidation
+from engine.judge.importance import importances
+from engine.judge.ranking import training_ranking
 from engine.progress import report
 from engine.project.results import joint_results
 from engine.project.work import Work
@@ -50,7 +53,8 @@ def _tree(work: Work, folds: CrossValidation | None) -> str:
         "classes": tree.dataset.classes,
         "criterion": tree.measure.name,
         "columns": [_column(tree, schema, index) for index in range(len(schema.fields)) if index != schema.target],
-        "notes": work.notes,
+        "notes": [*work.notes, work.giveaway.sentence] if work.giveaway else work.notes,
+        "importance": dict(importances(tree)),
     }
     if tree.target.weights:
         head["weight"] = tree.target.weights.name
@@ -58,10 +62,14 @@ def _tree(work: Work, folds: CrossValidation | None) -> str:
         head |= {"training_rmse": math.sqrt(training_loss(tree) / tree.weights[0]), "training_r2": training_fit(tree)}
     else:
         head["training_accuracy"] = training_fit(tree)
+    if target := with_interest(tree.target):
+        ranking = training_ranking(tree)
+        head |= {"positive": target.show(target.positive), "cutoff": cutoff_of(target)}
+        head["training_auc"] = ranking and ranking.auc
     if trial := work.trial:
-        head["test"] = {"rows": len(trial.ends), **vars(trial.figures)}
+        head["test"] = {"rows": len(trial.ends), **_figures(trial.figures)}
     if trial := work.validation_trial:
-        head["validation"] = {"rows": len(trial.ends), **vars(trial.figures)}
+        head["validation"] = {"rows": len(trial.ends), **_figures(trial.figures)}
     if (sizing := work.sizing) and work.procedure.pruning and work.procedure.pruning.is_best_size:
         head["sizes"] = {
             "leaves": sizing.leaves.tolist(),
@@ -71,11 +79,15 @@ def _tree(work: Work, folds: CrossValidation | None) -> str:
     if folds:
         head["evaluation"] = {
             "folds": len(folds.by_fold),
-            **vars(folds.figures),
+            **_figures(folds.figures),
             "by_fold": folds.by_fold,
             "pruning": folds.procedure.pruning and folds.procedure.pruning.method,
         }
     return f'{_dump(head)[:-1]},\n "nodes": [\n' + ",\n".join(_nodes(tree)) + "\n]}"
+
+
+def _figures(figures: Figures) -> dict[str, float]:
+    return {name: value for name, value in vars(figures).items() if value is not None}
 
 
 def _column(tree: Tree, schema: Schema, index: int) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from engine.data.categories import SHORT_WORDS, WHOLE_ENDING, WORD
 from engine.data.dates import DATE_FIELDS, DATE_LIKE, MONTHS
 from engine.data.interpret import Conventions, spellings_of
 from engine.data.numbers import DRESSING, LONG_NUMBER, spelled_pattern
+from engine.data.recoding import Merge, Recoding
 from engine.data.target import Quantity
 from engine.id3.conditions import AnyBut, Condition, Interval, Missing, OneOf
 from engine.id3.describing import prediction_text
@@ -37,12 +38,15 @@ import unicodedata
 '''
 
 
-def as_python(trees: Sequence[Tree], conventions: Conventions) -> str:
+def as_python(trees: Sequence[Tree], conventions: Conventions, recodings: Sequence[Recoding] = ()) -> str:
     asked = [tree.dataset.attributes[index] for tree in trees for index in asked_attributes(tree)]
     written = [attribute.source or attribute for attribute in asked]
     missing = ["", *spellings_of(conventions.missing)]
     constants = {
-        "_CATEGORIES": {a.name: (a.labels, matching_for(a).value) for a in asked if not a.numeric and a.source is None},
+        "_CATEGORIES": {
+            a.name: (a.labels, matching_for(a.labels).value) for a in asked if not a.numeric and a.source is None
+        },
+        "_RECODINGS": [_recoding(each) for each in recodings],
         "_MISSING": missing,
         "_MISSING_IN_NUMBERS": missing + spellings_of(conventions.missing_in_numbers),
         "_SHORT_WORDS": sorted(SHORT_WORDS),
@@ -68,6 +72,12 @@ def as_python(trees: Sequence[Tree], conventions: Conventions) -> str:
             lines += ["", f"def {_function(name, root)}(row):", *_body(tree, name, root, roots), ""]
     lines += ["", *(f"{name} = {value!r}" for name, value in constants.items()), "", ""]
     return _HEAD + "\n".join([*lines, (RESOURCES / "export" / "cells.py.txt").read_text("utf-8")])
+
+
+def _recoding(recoding: Recoding) -> tuple[object, ...]:
+    if isinstance(recoding, Merge):
+        return "merge", recoding.column, matching_for(recoding.values).value, recoding.values, recoding.names
+    return "ticks", recoding.column, recoding.separator, recoding.options, recoding.names
 
 
 def _function(name: str, root: int) -> str:

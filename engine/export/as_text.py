@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.data.subgroup import subgroup_text
 from engine.data.target import Quantity
-from engine.id3.describing import STOP_NAMES, prediction_text, size_text, statistics_text
+from engine.id3.describing import STOP_NAMES, prediction_text, rate_text, size_text, statistics_text
 from engine.id3.naming import (
     PathConditions,
     asked_at,
@@ -19,10 +20,11 @@ from engine.id3.tree import Tree
 from engine.judge.evaluate import training_fit
 from engine.judge.figures import ClassFigures, fit_name, fit_text
 from engine.judge.folds import CrossValidation
+from engine.judge.ranking import training_ranking
 from engine.progress import report
 from engine.project.results import joint_results
 from engine.project.work import Work
-from engine.wording import counted, listed, percent, weight_text
+from engine.wording import counted, figure, listed, percent, weight_text
 
 
 def depth_first(tree: Tree, root: int = 0) -> Iterator[int]:
@@ -43,13 +45,15 @@ def as_outline(work: Work, folds: Sequence[CrossValidation] = ()) -> str:
 
 def _outline(work: Work, folds: CrossValidation | None) -> str:
     tree = work.grown
-    lines = [f"Predicting {tree.target.name} from {size_text(tree, 0)}", ""]
+    lines = [f"Predicting {tree.target.name} from {size_text(tree, 0)}{_subgroup(tree)}", ""]
     for node in depth_first(tree):
         way = text_of(*way_in(tree, node)) if node else "all rows"
         outcome = f"split on {asked_at(tree, node)}" if tree.is_split[node] else prediction_text(tree, node)
         facts = "; ".join([statistics_text(tree, node), *_facts(tree, node)])
         lines.append(f"{'|   ' * tree.depth[node]}#{node} {way}: {outcome} ({facts})")
     lines += ["", f"Training {fit_name(tree.target)}: {fit_text(tree.target, training_fit(tree))}"]
+    if ranking := training_ranking(tree):
+        lines.append(f"Training AUC: {figure(ranking.auc)}")
     if trial := work.trial:
         lines.append(f"Test {trial.figures}")
     if trial := work.validation_trial:
@@ -60,6 +64,8 @@ def _outline(work: Work, folds: CrossValidation | None) -> str:
         figures = folds.figures
         is_classes = isinstance(figures, ClassFigures)
         lines.append(f"Accuracy over {how}: {percent(figures.headline)}" if is_classes else f"Over {how}, {figures}")
+        if ranking := folds.answers.ranking:
+            lines.append(f"AUC over the folds: {figure(ranking.auc)}")
     return "\n".join(lines) + "\n"
 
 
@@ -76,16 +82,23 @@ def as_rules(tree: Tree) -> str:
         elif values := values_without_rows(tree, node):
             conditions = rule_text(tree, by_depth[-1]), f"{asked_at(tree, node)} is {listed(values, 20, 'or')}"
             lines.append(f"IF {' and '.join(filter(None, conditions))} THEN {then}  (no rows; the {fallback} above)")
-    return "\n".join(lines) + "\n"
+    heading = [f"For the rows{_subgroup(tree)}:"] if tree.dataset.filters else []
+    return "\n".join([*heading, *lines]) + "\n"
+
+
+def _subgroup(tree: Tree) -> str:
+    return f" where {subgroup_text(tree.dataset.filters)}" if tree.dataset.filters else ""
 
 
 def _evidence(tree: Tree, node: int) -> str:
     statistics, rows = tree.statistics[node], counted(int(tree.sizes[node]), "row")
     if isinstance(tree.target, Quantity):
         return f"{size_text(tree, node)}, SD {tree.target.show(deviation(statistics))}"
+    right, rate = statistics[tree.prediction[node]], rate_text(tree, node)
+    evidence = f"{right:,} of {rows}"
     if tree.target.weights:
-        return f"{weight_text(statistics.max())} of {weight_text(tree.weights[node])} by weight, in {rows}"
-    return f"{statistics.max():,} of {rows}"
+        evidence = f"{weight_text(right)} of {weight_text(tree.weights[node])} by weight, in {rows}"
+    return f"{evidence}; {rate}" if rate else evidence
 
 
 def as_dot(tree: Tree, *, titled: bool = False) -> str:
@@ -116,6 +129,8 @@ def as_dot(tree: Tree, *, titled: bool = False) -> str:
 def _facts(tree: Tree, node: int) -> list[str]:
     measure = tree.measure
     facts = [f"{measure.impurity.name} {measure.show(tree.impurity[node])}"]
+    if rate := rate_text(tree, node):
+        facts.insert(0, rate)
     if not tree.is_split[node]:
         return [*facts, STOP_NAMES.get(tree.status(node), "open")]
     facts.append(f"{measure.score_name} {measure.show(tree.score[node])}")

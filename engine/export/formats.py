@@ -12,15 +12,14 @@ from engine.export.as_json import as_json
 from engine.export.as_text import as_dot, as_rules
 from engine.id3.moves import as_of_level
 from engine.judge.folds import CrossValidation
-from engine.judge.predict import predict_table
 from engine.project.history import History
 from engine.project.work import Work
-from engine.reading.companion import read_companion
 from engine.storage.writing import Source, write_file, write_files
-from engine.wording import counted, listed, quoted
+from engine.wording import listed, quoted
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
-SUFFIXES = (*PICTURE_SUFFIXES, ".json", ".txt", ".dot", ".py", ".csv", ".treestep")
+TABLE_SUFFIXES = (".csv", ".xlsx")
+SUFFIXES = (*PICTURE_SUFFIXES, ".json", ".txt", ".dot", ".py", ".sql", *TABLE_SUFFIXES, ".treestep")
 _MOST_PREVIEWED = 2_000
 # Pictures are painted with Qt, so whoever exports one brings the painter.
 Painter = Callable[[Path, Work, Picture, list[str]], Iterable[tuple[Path, bytes]]]
@@ -79,7 +78,11 @@ def _data(suffix: str, work: Work, folds: Sequence[CrossValidation]) -> bytes:
         case ".py":
             from engine.export.as_python import as_python
 
-            return as_python(trees, work.settings.conventions).encode()
+            return as_python(trees, work.settings.conventions, work.settings.recodings).encode()
+        case ".sql":
+            from engine.export.as_sql import as_sql
+
+            return as_sql(trees, work.schema).encode()
         case ".json":
             return as_json(work, folds).encode()
         case ".dot":
@@ -100,17 +103,6 @@ def preview_text(suffix: str, work: Work) -> str:
 
 def frame_path(path: Path, index: int) -> Path:
     return path.with_stem(f"{path.stem}-{index:02}")
-
-
-def export_predictions(path: Path, history: History, rows: Path) -> list[str]:
-    """Write the file `rows` again as CSV, with the tree's prediction beside each row."""
-    from engine.export.as_csv import as_csv
-
-    work = history.now
-    table = read_companion(rows, work.schema, verbatim=True)
-    data = as_csv(predict_table([each.grown for each in work.each_target], work.settings.conventions, table))
-    write_file(path, data, [*history.sources, table])
-    return [*(f"{table.name}: {note}" for note in table.notes), f"Predicted {counted(len(table), 'row')}."]
 
 
 def project_contents(history: History) -> str:

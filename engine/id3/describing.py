@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.data.target import Classes, Quantity
+from engine.data.target import Classes, Quantity, cutoff_of, with_interest
 from engine.id3.nodes import Status
 from engine.id3.scores import deviation
 from engine.id3.tree import Tree
-from engine.wording import counted, number, weight_text
+from engine.wording import counted, lift_text, number, rate_percent, weight_text
 
 STOP_NAMES = {
     Status.PURE: "pure",
@@ -44,9 +44,18 @@ def statistics_text(tree: Tree, node: int) -> str:
     )
 
 
+def rate_text(tree: Tree, node: int) -> str:
+    """ "69% Churn, 2.6 times the average"; nothing, with no class of interest."""
+    if (target := with_interest(tree.target)) is None:
+        return ""
+    rate, average = target.rate(tree.statistics[[node, 0]]).tolist()
+    text = f"{rate_percent(rate)} {target.positive_name}"
+    return f"{text}, {lift_text(rate / average)} times the average" if node and rate else text
+
+
 def tied_classes(tree: Tree, node: int) -> list[str]:
     """The classes that are as common as the one that a node predicts."""
-    if not isinstance(tree.target, Classes):
+    if not isinstance(tree.target, Classes) or cutoff_of(tree.target) is not None:
         return []
     return [
         tree.dataset.classes[index] for index in np.flatnonzero(tree.target.is_commonest(tree.statistics[node]))[1:]

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.arrays import Array, owners_of, ranges, runs_in, scrambled, starts_of
 from engine.data.dataset import Dataset
-from engine.data.target import Target
+from engine.data.target import Rate, Target, with_interest
 from engine.id3.measures import Measure, measures_for
 from engine.id3.nodes import Nodes, Status
 from engine.id3.question_list import QuestionList
@@ -171,6 +171,20 @@ class Tree:
     @property
     def leaf_count(self) -> int:
         return len(self) - int(np.count_nonzero(self.is_split))
+
+    def with_target(self, target: Target) -> "Tree":
+        """The same nodes, with another way to answer at them."""
+        return self if target is self.target else replace(self, dataset=replace(self.dataset, target=target))
+
+    @cached_property
+    def for_sizing(self) -> "Tree":
+        """With the target whose loss says how large the tree should be."""
+        target = with_interest(self.target)
+        if target is None or isinstance(target, Rate):
+            return self
+        row = 1.0 if target.has_frequencies else float(self.weights[0] / self.sizes[0])
+        average = float(target.rate(self.statistics[0]))
+        return self.with_target(Rate(target.attribute, target.weights, target.interest, average, row / 2))
 
     def status(self, node: int) -> Status:
         return Status(self.statuses[node])

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array, cross_count
-from engine.data.target import Classes, Quantity
+from engine.data.target import Classes, Quantity, with_interest
 from engine.id3.tree import Tree
 from engine.judge.examples import Examples
 from engine.judge.figures import Answers, Figures, fit
@@ -82,12 +82,23 @@ def try_on(tree: Tree, examples: Examples, ends: Array | None = None) -> Trial:
     if isinstance(tree.target, Classes):
         actual = np.minimum(actual.astype(np.intp), len(tree.dataset.classes))
     weights = np.ones(len(rows)) if examples.weights is None else examples.weights[rows]
-    guessed = np.full(len(rows), tree.prediction[0])
-    return Trial(tree, examples, ends, Answers(tree.target, rows, actual, tree.prediction[ends], guessed, weights))
+    guessed = np.full(len(rows), tree.target.by_majority.prediction(tree.statistics[0]))
+    classes = with_interest(tree.target)
+    rates = classes.rate(tree.statistics)[ends] if classes else np.zeros(len(rows))
+    answers = Answers(tree.target, rows, actual, tree.prediction[ends], guessed, weights, rates)
+    return Trial(tree, examples, ends, answers)
 
 
 def training_loss(tree: Tree) -> float:
     return float(tree.target.own_loss(tree.statistics[~tree.is_split]).sum())
+
+
+def training_confusion(tree: Tree) -> Array:
+    """Weights by actual class and predicted class."""
+    leaves, count = ~tree.is_split, len(tree.dataset.classes)
+    by_prediction = np.zeros((count, count))
+    np.add.at(by_prediction, tree.prediction[leaves], tree.statistics[leaves])
+    return by_prediction.T
 
 
 def training_fit(tree: Tree) -> float:
@@ -108,14 +119,6 @@ def _by_level(tree: Tree, loss_as_leaf: Array, loss_ending: Array, full_loss: fl
     """Rows are answered at the depth of the cut, or where they ended above it."""
     here, ended = np.bincount(tree.depth, loss_as_leaf), np.bincount(tree.depth, loss_ending)
     return [fit(loss, full_loss) for loss in (here + np.cumsum(ended) - ended).tolist()]
-
-
-def gain_shares(tree: Tree) -> list[tuple[str, float]]:
-    """Each column's share of all the entropy, or variance, that the tree removes, largest first."""
-    split = tree.is_split
-    gains = np.bincount(tree.questions.attributes[split], (tree.gain * tree.weights)[split])
-    order = np.argsort(-gains, kind="stable")
-    return [(tree.dataset.attributes[index].name, float(gains[index] / gains.sum())) for index in order if gains[index]]
 
 
 def _share(part: Array, whole: Array) -> Array:

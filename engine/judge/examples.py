@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.alike import codes_like, conventions_of
+from engine.data.alike import codes_among, conventions_of
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import bin_codes
 from engine.data.dataset import Dataset
 from engine.data.interpret import Conventions, Texts, interpret
 from engine.data.schema import doubt_about, settled
+from engine.data.subgroup import in_subgroup, subgroup_text
 from engine.data.table import Column, Table
 from engine.data.weights import checked_weights
 from engine.errors import InputError
@@ -51,15 +52,19 @@ def to_predict(table: Table, dataset: Dataset, conventions: Conventions, needed:
 
 
 def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Examples:
-    """The rows of a table that have a target. They are weighted if the table has the column of weights."""
+    """The rows of the subgroup that have a target. They are weighted if the table has the column of weights."""
+    for each in dataset.filters:
+        table.named(each.column)
     target = _encoded_like(dataset.target.attribute, table, conventions)
-    rows, weights = np.flatnonzero(~target.missing), None
+    rows = np.flatnonzero(~target.missing & in_subgroup(table, dataset.filters, conventions))
+    weights = None
     if dataset.target.weights and table.match(dataset.target.weights.name):
         model = replace(dataset.target.weights.attribute, lenient=True)
         weights = checked_weights(_encoded_like(model, table, conventions), table, rows).values
         rows = rows[weights[rows] > 0]
     if not len(rows):
-        raise InputError(f"No row of {table.name} has a value for {quoted(target.name)}.")
+        where = f" where {subgroup_text(dataset.filters)}" if dataset.filters else ""
+        raise InputError(f"No row of {table.name}{where} has a value for {quoted(target.name)}.")
     problems = {}
 
     def encode(index: int) -> Attribute:
@@ -74,12 +79,12 @@ def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Example
 
 
 def _encoded_like(model: Attribute, table: Table, conventions: Conventions) -> Attribute:
-    column = table.columns[table.names.index(table.named(model.name))]
+    column = table.column(model.name)
     if model.numeric:
         return replace(model, values=_numbers(model, table, column, conventions))
     if model.source is None:
         texts = Texts(column, conventions)
-        return replace(model, values=codes_like(model, texts).take(texts.of_row))
+        return replace(model, values=codes_among(model.labels, texts).take(texts.of_row))
     numbers = _numbers(model.source, table, column, conventions)
     if model.edges is not None:
         return replace(model, values=bin_codes(numbers, model.edges))

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import Classes, Quantity, Target
+from engine.data.target import Classes, Quantity, Rate, Target, with_interest
+from engine.judge.ranking import Ranking, ranking_of
 from engine.wording import amount, figure, percent, with_decimals
 
 
@@ -17,13 +18,16 @@ class ClassFigures:
     accuracy: float
     # The accuracy of always answering with the training majority.
     baseline: float
+    # With a class of interest.
+    auc: float | None = None
 
     @property
     def headline(self) -> float:
         return self.accuracy
 
     def __str__(self) -> str:
-        return f"accuracy: {percent(self.accuracy)} (always guessing the majority: {percent(self.baseline)})"
+        auc = "" if self.auc is None else f", AUC {figure(self.auc)}"
+        return f"accuracy: {percent(self.accuracy)} (always guessing the majority: {percent(self.baseline)}){auc}"
 
 
 @dataclass(frozen=True)
@@ -73,10 +77,12 @@ class Answers:
     # What the root alone would have said.
     guessed: Array
     weights: Array
+    # The rate that each row was given for the class of interest; zero if there is none.
+    rates: Array
 
     @staticmethod
     def joined(parts: Sequence["Answers"]) -> "Answers":
-        names = "rows", "actual", "predicted", "guessed", "weights"
+        names = "rows", "actual", "predicted", "guessed", "weights", "rates"
         return Answers(parts[0].target, *(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
     @cached_property
@@ -95,11 +101,18 @@ class Answers:
         return fit(float(self.losses.sum()), self.full_loss)
 
     @cached_property
+    def ranking(self) -> Ranking | None:
+        if (target := with_interest(self.target)) is None:
+            return None
+        is_positive = self.actual == target.positive
+        return ranking_of(self.rates, self.weights * is_positive, self.weights * ~is_positive)
+
+    @cached_property
     def figures(self) -> Figures:
         if isinstance(self.target, Classes):
-            return ClassFigures(
-                self._average(self.predicted == self.actual), self._average(self.guessed == self.actual)
-            )
+            accuracy = self._average(self.predicted == self.actual)
+            baseline = self._average(self.guessed == self.actual)
+            return ClassFigures(accuracy, baseline, self.ranking.auc if self.ranking else None)
         return QuantityFigures(*self._errors(self.predicted), *self._errors(self.guessed))
 
     def _errors(self, predicted: Array) -> tuple[float, float, float]:
@@ -148,8 +161,12 @@ def joint_figures(labels: Sequence[Answers]) -> JointFigures | None:
 
 
 def error_name(target: Target) -> str:
+    if isinstance(target, Rate):
+        return "log loss"
     return "RMSE" if isinstance(target, Quantity) else "error"
 
 
 def error_text(target: Target, mean_loss: float) -> str:
+    if isinstance(target, Rate):
+        return amount(max(mean_loss, 0))
     return target.show(math.sqrt(max(mean_loss, 0))) if isinstance(target, Quantity) else percent(max(mean_loss, 0))

@@ -5,19 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from engine.arrays import Array, RowGroups, starts_of
 from engine.data.attribute import Attribute
-from engine.data.interpret import Conventions, spellings_of
+from engine.data.interpret import spellings_of
 from engine.data.numbers import NUMBER_LIKE
 from engine.data.schema import Schema
-from engine.data.table import Column, Table, text_cells, unique_names
+from engine.data.table import Column, Table, text_cells
 from engine.data.target import Quantity
 from engine.data.typed import read_typed
 from engine.errors import InputError
 from engine.id3.partition import descend_each
-from engine.id3.scores import deviation
 from engine.id3.tree import Tree
 from engine.judge.examples import Examples, to_predict
 from engine.wording import quoted
@@ -104,39 +102,3 @@ def _check_typed(text: str, attribute: Attribute, schema: Schema) -> None:
         read_typed(text, attribute, schema)
     except InputError as error:
         raise InputError(f"{quoted(attribute.name)}: {error}") from None
-
-
-def predict_table(trees: Sequence[Tree], conventions: Conventions, table: Table) -> list[Column]:
-    """The table's own columns, and then what each tree says of each row."""
-    added = []
-    for tree in trees:
-        prediction, *details = _added_columns(tree, conventions, table)
-        prefix = f"{tree.target.name} " if len(trees) > 1 else ""
-        added += [prediction, *((prefix + name, cells) for name, cells in details)]
-    names = unique_names([*table.names, *(name for name, _ in added)])[len(table.columns) :]
-    return [
-        *table.columns,
-        *(Column(name, pa.chunked_array([cells])) for name, (_, cells) in zip(names, added, strict=True)),
-    ]
-
-
-def _added_columns(tree: Tree, conventions: Conventions, table: Table) -> list[tuple[str, pa.Array]]:
-    predictions = predict(tree, to_predict(table, tree.dataset, conventions, asked_attributes(tree)))
-    nodes = predictions.nodes
-    if isinstance(tree.target, Quantity):
-        answers = pa.array(np.ascontiguousarray(tree.prediction)).cast(pa.string())
-        certainty = "deviation", deviation(tree.statistics)
-    else:
-        answers = pa.array(tree.dataset.classes).take(tree.prediction)
-        certainty = "class share", np.round(tree.statistics.max(1) / tree.weights, 4)
-    # Rows with the same flags share one text.
-    width = len(tree.dataset.attributes) + 1
-    stopped_at = np.where(tree.is_split[nodes], nodes + 1, 0).astype(np.int64)
-    cases = (stopped_at * width + predictions.missing + 1) * width + predictions.unseen + 1
-    _, firsts, case_of_row = np.unique(cases, return_index=True, return_inverse=True)
-    return [
-        (f"predicted {tree.target.name}", answers.take(nodes)),
-        (certainty[0], pa.array(certainty[1]).cast(pa.string()).take(nodes)),
-        ("node", pa.array(nodes).cast(pa.string())),
-        ("flags", pa.array([predictions.flag(tree, first) for first in firsts.tolist()]).take(case_of_row)),
-    ]

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import Quantity, Target
+from engine.data.target import Quantity, Target, with_interest
 from engine.errors import InputError
 from engine.id3.moves import cut
 from engine.id3.naming import asked_at
@@ -58,16 +58,23 @@ class Plan:
         counts = range(len(self.cuts))
         return self.apply(bisect_left(counts, True, key=lambda count: self.apply(count).leaf_count <= leaves))
 
-    def errors_text(self, errors: float) -> str:
+    @property
+    def loss_name(self) -> str | None:
+        """None where the loss is a count of errors."""
         if isinstance(self.tree.target, Quantity):
+            return "squared error"
+        return "log loss" if self.links and with_interest(self.tree.target) else None
+
+    def errors_text(self, errors: float) -> str:
+        if self.loss_name:
             return amount(errors)
         return f"{errors:.2f}" if self.method == Method.ERROR_BASED else weight_text(errors)
 
     def reason(self, node: int) -> str:
         leaf, subtree = self.errors_text(self.leaf_errors[node]), self.errors_text(self.subtree_errors[node])
         errors = f"{leaf} error" if leaf == "1" else f"{leaf} errors"
-        if isinstance(self.tree.target, Quantity):
-            errors = f"a squared error of {leaf}"
+        if self.loss_name:
+            errors = f"a {self.loss_name} of {leaf}"
         if self.links:
             leaves = counted(int(self.links.added[node]), "more leaf", "more leaves")
             split = f"{subtree} with its split on {asked_at(self.tree, node, 40)} and {leaves}"
@@ -84,24 +91,27 @@ class Plan:
 def plan_pruning(tree: Tree, method: Method, validation: Examples | None = None, *, spare_forced: bool = True) -> Plan:
     protected = tree.leads_to_forced & spare_forced
     if method == Method.COST_COMPLEXITY:
-        links, losses = weakest_links(tree, protected), tree.target.own_loss(tree.statistics)
+        links, losses = weakest_links(tree, protected), tree.for_sizing.target.own_loss(tree.statistics)
         return Plan(tree, method, links.cuts, losses, (losses - links.saved).clip(min=0), links.cuts[:0], links=links)
     if method == Method.REDUCED_ERROR:
         if validation is None:
             raise InputError("There are no validation rows to prune against.")
         if problem := validation.problem_for(asked_attributes(tree)):
             raise InputError(problem)
-        trial = try_on(tree, validation)
+        trial = try_on(tree.with_target(tree.target.by_majority), validation)
         # Rows that find no branch at a split are answered, and may be got wrong, right there.
         return _bottom_up(tree, method, trial.loss_as_leaf, trial.loss_ending, protected)
     if isinstance(tree.target, Quantity):
         raise InputError("Error-based pruning counts wrong classes, and a quantity has none.")
-    rows, errors = in_rows(tree, tree.weights), in_rows(tree, tree.target.own_loss(tree.statistics))
+    rows, errors = in_rows(tree, tree.weights), in_rows(tree, tree.target.by_majority.own_loss(tree.statistics))
     return _bottom_up(tree, method, pessimistic_errors(rows, errors), np.zeros(len(tree)), protected, _LEAF_BONUS)
 
 
 def methods_for(target: Target) -> list[Method]:
     """The usual one comes first."""
+    if with_interest(target):
+        # The others count errors, and so would prune a rare class away.
+        return [Method.COST_COMPLEXITY, Method.ERROR_BASED, Method.REDUCED_ERROR]
     return [Method.COST_COMPLEXITY, Method.REDUCED_ERROR] if isinstance(target, Quantity) else list(Method)
 
 

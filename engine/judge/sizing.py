@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.holdout import dealt
 from engine.data.table import Table
+from engine.data.target import Rate, Target
 from engine.id3 import moves
 from engine.id3.grove import Grove, plant_together
 from engine.id3.nodes import Status
@@ -56,6 +57,15 @@ class Sizing:
         return (whole.dataset, whole.rules, self.choices, self.seed) == (tree.dataset, tree.rules, tuple(choices), seed)
 
     @property
+    def target(self) -> Target:
+        """The one whose loss the errors are."""
+        return self.links.tree.for_sizing.target
+
+    def on(self, dataset: Dataset) -> "Sizing":
+        """For a dataset that differs in nothing that the sizes depend on."""
+        return replace(self, links=replace(self.links, tree=replace(self.links.tree, dataset=dataset)))
+
+    @property
     def bar(self) -> float:
         return float(self.errors.min() + LEEWAY * self.standard_error)
 
@@ -99,9 +109,8 @@ def sizing_of(dataset: Dataset, rules: Rules, choices: Sequence[Choice], table: 
             grove.grow_to(leaves)
         whole, *others = [tree for grove in groves for tree in grove.trees()]
         examples = [held_out(table, tree.dataset, test) for tree, test in zip(others, tests, strict=True)]
-        sizing = Sizing(
-            *_curve(moves.cut(whole, whole.open_nodes, Status.PRUNED), others, examples), tuple(choices), seed, lost[0]
-        )
+        closed = moves.cut(whole, whole.open_nodes, Status.PRUNED)
+        sizing = _cross_validated(closed, others, examples, tuple(choices), seed, lost[0])
         wanted = REACH * int(sizing.leaves[sizing.best])
         if wanted <= whole.leaf_count or not len(whole.open_nodes):
             return sizing
@@ -109,16 +118,18 @@ def sizing_of(dataset: Dataset, rules: Rules, choices: Sequence[Choice], table: 
         report(math.log(min(leaves, len(rows))) / math.log(len(rows) + 1))
 
 
-def _curve(
-    whole: Tree, others: Sequence[Tree], examples: Sequence[Examples]
-) -> tuple[Links, Array, Array, Array, Array, float]:
-    """The first fields of a `Sizing`, given each fold's tree and the rows that it was grown without."""
+def _cross_validated(
+    whole: Tree, others: Sequence[Tree], examples: Sequence[Examples], choices: tuple[Choice, ...], seed: int, lost: int
+) -> Sizing:
+    """Given each fold's tree, and the rows that it was grown without."""
+    others = [tree.for_sizing for tree in others]
     links = weakest_links(whole, whole.leads_to_forced)
     # A split that saves nothing goes at no price at all.
     prices = np.unique(np.append(0, links.prices[links.cuts]))
     cuts_made = np.searchsorted(links.prices[links.cuts], prices, "right")
     leaves = whole.leaf_count - np.append(0, np.cumsum(links.added[links.cuts]))[cuts_made]
-    training_losses = training_loss(whole) + np.append(0, np.cumsum(links.saved[links.cuts]))[cuts_made]
+    least_loss = training_loss(whole.for_sizing)
+    training_losses = least_loss + np.append(0, np.cumsum(links.saved[links.cuts]))[cuts_made]
     # Each size is tried at a price in the middle of its range, in proportion to the rows that a fold has.
     typical = np.append(np.sqrt(prices[:-1]) * np.sqrt(prices[1:]), np.finfo(float).max / 2)
     tested = np.concatenate([each.rows for each in examples] or [np.zeros(0, np.intp)])
@@ -130,14 +141,8 @@ def _curve(
     ]
     losses = sum((fold.losses(typical) for fold in folds), np.zeros(len(prices)))
     spread = _standard_error([fold.answers(typical[losses.argmin()]) for fold in folds]) if folds else 0.0
-    return (
-        links,
-        leaves,
-        prices,
-        losses / (sum(fold.trial.reached[0] for fold in folds) or 1),
-        training_losses / whole.weights[0],
-        spread,
-    )
+    errors = losses / (sum(fold.trial.reached[0] for fold in folds) or 1)
+    return Sizing(links, leaves, prices, errors, training_losses / whole.weights[0], spread, choices, seed, lost)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,5 +172,8 @@ def _standard_error(folds: Sequence[Answers]) -> float:
     """Of the mean loss of a row."""
     answers = Answers.joined(folds)
     losses, weights = answers.target.loss(answers.actual, answers.predicted), answers.weights
+    if isinstance(answers.target, Rate):
+        # Nearly all of a rare class's loss is the same at every size. Only what is gained on the guess can vary.
+        losses = losses - answers.target.loss(answers.actual, answers.guessed)
     squares = (losses - np.average(losses, weights=weights)) ** 2
     return math.sqrt(squares @ weights**2) / float(weights.sum())

@@ -40,7 +40,7 @@ class Links:
 
 def weakest_links(tree: Tree, protected: Array) -> Links:
     """Prices are in loss for each leaf. A `protected` split is worth any price."""
-    losses = tree.target.own_loss(tree.statistics)
+    losses = tree.for_sizing.target.own_loss(tree.statistics)
     saved = losses - np.bincount(tree.parent[1:], losses[1:], len(tree))
     saved[saved < TOLERANCE * losses] = 0
     savings, additions = saved.tolist(), (tree.child_count - 1).tolist()

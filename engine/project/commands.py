@@ -142,6 +142,7 @@ def name_node(work: Work, key: int, name: str) -> Work:
 
 def test_on(work: Work, table: Table | None, share: float = 0.0, seed: int | None = None) -> Work:
     """Test on the rows of another table, on a share of this one, or on nothing."""
+    table = table and work.prepared(table)
     said = f"Testing on {table.name}." if table else f"Holding out {share:.0%} of the rows to test on."
     said = said if table or share else "No rows are held out."
     settings = replace(work.settings, test_share=share, seed=work.settings.seed if seed is None else seed)
@@ -194,16 +195,13 @@ def _renamed(table: Table | None, old: str, new: str) -> Table | None:
     """Another file's column follows the table's."""
     if table is None or not (twin := table.match(old)):
         return table
-    names = [new if name == twin else twin if name == new else name for name in table.names]
-    return replace(
-        table, columns=tuple(replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
-    )
+    return table.with_names({new: twin, twin: new})
 
 
 def read_again(work: Work, options: ReadOptions) -> Work:
     if work.table.source is None:
         return work
-    table = replace(read_table(work.table.source, options), name=work.table.name)
+    table = work.prepared(replace(read_table(work.table.source, options), name=work.table.name))
     said = "Read the file again."
     if work.table.edited:
         said += " Your edits are not in it; Undo brings them back."

@@ -23,6 +23,7 @@ def with_validation_rows(work: Work) -> Work:
 def validate_on(work: Work, table: Table | None) -> Work:
     """Prune against the rows of another table, so that none need be held out of this one."""
     if table is not None:
+        table = work.prepared(table)
         for each in work.each_target:
             to_test(table, each.grown.dataset, each.settings.conventions)
     said = f"Pruning against the rows of {table.name}." if table is not None else "There are no rows to prune against."
@@ -85,7 +86,7 @@ def resize(work: Work, leaves: int | None = None, known: Sizing | None = None) -
     sizing = work.sizes(known)
     size = sizing.best if leaves is None else sizing.nearest(leaves)
     tree = sizing.tree(size)
-    score = f"{error_name(tree.target)} of {error_text(tree.target, sizing.errors[size])}"
+    score = f"{error_name(sizing.target)} of {error_text(sizing.target, sizing.errors[size])}"
     said = f"{counted(tree.leaf_count, 'leaf', 'leaves')}, with a cross-validated {score}."
     if size == sizing.best:
         why = "No split holds up on new rows." if len(tree) == 1 else "No larger tree is clearly better."

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.forms import Form, Predicted
 from engine.data.schema import Schema
@@ -86,16 +87,25 @@ def set_weight(work: Work, name: str | None) -> Work:
     return weighted
 
 
-def set_used(work: Work, name: str, *, used: bool) -> Work:
-    """Let the trees ask about a column, or set it aside; whatever its role was."""
-    settings = replace(work.settings, used={**work.settings.used, name: used})
-    if name == settings.weight:
+def set_used(work: Work, names: Sequence[str], *, used: bool) -> Work:
+    """Let the trees ask about some columns, or set them aside; whatever their roles were."""
+    settings = replace(work.settings, used={**work.settings.used, **dict.fromkeys(names, used)})
+    if settings.weight in names:
         settings = replace(settings, weight=None)
-    if name in work.schema.target_names and work.others:
-        targets = tuple(other for other in work.schema.target_names if other != name)
+    targets = tuple(name for name in work.schema.target_names if name not in names)
+    if targets and list(targets) != work.schema.target_names:
         shown = work.schema.target_name if work.schema.target_name in targets else targets[0]
         settings = replace(settings, target=shown, targets=targets)
-    return revise(work, f"{quoted(name)} is now {'used' if used else 'set aside'}.", settings=settings)
+    return revise(work, _are_now(names, "used" if used else "set aside"), settings=settings)
+
+
+def set_kind(work: Work, names: Sequence[str], kind: Kind) -> Work:
+    settings = replace(work.settings, kinds={**work.settings.kinds, **dict.fromkeys(names, kind)})
+    return revise(work, _are_now(names, kind), settings=settings)
+
+
+def _are_now(names: Sequence[str], what: str) -> str:
+    return f"{listed([*map(quoted, names)])} {'are' if len(names) > 1 else 'is'} now {what}."
 
 
 def set_order(work: Work, name: str, order: Sequence[str]) -> Work:

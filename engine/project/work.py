@@ -9,9 +9,12 @@ import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.prepare import prepare
+from engine.data.recoding import recoded
 from engine.data.schema import Schema, describe
 from engine.data.settings import Settings
+from engine.data.subgroup import subgroup_text
 from engine.data.table import Table
+from engine.data.target import with_interest
 from engine.data.weights import looks_like_weights
 from engine.errors import InputError
 from engine.explain.narration import standing
@@ -21,6 +24,7 @@ from engine.id3.tree import ROOT_KEY, Tree
 from engine.judge.evaluate import Trial, try_on
 from engine.judge.examples import Examples, held_out, to_test
 from engine.judge.folds import CrossValidation, cross_validate
+from engine.judge.giveaway import Giveaway, giveaway_in
 from engine.judge.predict import asked_attributes
 from engine.judge.procedure import Followed, Procedure, Pruning, follow, procedure_of
 from engine.judge.prune import Method
@@ -114,6 +118,14 @@ class Work:
         named = np.flatnonzero(np.isin(ways, np.array(list(self.names), np.uint64)))
         return {node: self.names[int(ways[node])] for node in named.tolist()}
 
+    @cached_property
+    def giveaway(self) -> Giveaway | None:
+        return giveaway_in(self.tree.dataset) if self.tree else None
+
+    def prepared(self, table: Table) -> Table:
+        """Another file, with its values merged and its ticks split as this table's were."""
+        return recoded(table, self.settings.recodings, self.settings.conventions)
+
     def validation_for(self, dataset: Dataset) -> Examples | None:
         """The rows to prune against: those of the user's file, or else those that are held out for it."""
         if self.validation_table is not None:
@@ -159,11 +171,15 @@ class Work:
         """All that was left out or changed between the file and the tree."""
         notes = list(self.table.notes)
         target = self.schema.fields[self.schema.target].attribute
-        if self.tree and target.missing_count:
-            notes.append(f"Left out {counted(target.missing_count, 'row')} with no value for {quoted(target.name)}.")
+        is_kept = self.schema.is_in_subgroup
+        if self.schema.filters:
+            kept = f"{np.count_nonzero(is_kept):,} of {counted(len(self.table), 'row')}"
+            notes.append(f"Kept the {kept} where {subgroup_text(self.schema.filters)}.")
+        if self.tree and (unknown := int(np.count_nonzero(target.missing & is_kept))):
+            notes.append(f"Left out {counted(unknown, 'row')} with no value for {quoted(target.name)}.")
         weights = self.tree.target.weights if self.tree else None
         whose = f" from the tree for {quoted(target.name)}" if len(self.schema.targets) > 1 else ""
-        if weights and (weightless := int(np.count_nonzero((weights.values == 0) & ~target.missing))):
+        if weights and (weightless := int(np.count_nonzero((weights.values == 0) & ~target.missing & is_kept))):
             notes.append(f"Left out {counted(weightless, 'row')} with a weight of 0{whose}.")
         fields = self.schema.fields
         notes += [f"{quoted(f.attribute.name)} is set aside. {f.doubt}" for f in self.schema.set_aside if f.doubt]
@@ -182,7 +198,8 @@ class Work:
             notes.append(f"The tree is not tested. {self.test_problem}")
         elif self.test_table and self.test and (unused := len(self.test_table) - len(self.test.rows)):
             lack = ("class" if self.grown.dataset.classes else "value") + (" or no weight" if weights else "")
-            notes.append(f"Left out {counted(unused, 'test row')} with no {lack}.")
+            outside = ", or outside the subgroup" if self.schema.filters else ""
+            notes.append(f"Left out {counted(unused, 'test row')} with no {lack}{outside}.")
         if weights and self.test_table and self.test and self.test.weights is None:
             notes.append(
                 f"{self.test_table.name} has no column {quoted(weights.name)}, so each of its rows counts once."
@@ -281,6 +298,8 @@ def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, procedure: Proc
     if isinstance(dataset, InputError):
         return replace(after, problem=dataset, said=said or str(dataset))
     is_same_recipe = tree and not starts_afresh and rules.suited_to(dataset.target) == tree.rules
+    if tree and procedure.pruning and procedure.pruning.method == Method.COST_COMPLEXITY:
+        is_same_recipe = is_same_recipe and _positive_of(tree.dataset) == _positive_of(dataset)
     if tree and is_same_recipe and dataset.has_same_values(tree.dataset):
         lesson = replace(work.lesson, dataset=dataset) if work.lesson else None
         return with_test_rows(replace(after, tree=replace(tree, dataset=dataset), lesson=lesson, said=said))
@@ -304,6 +323,11 @@ def rebuilt(work: Work, said: str, schema: Schema, rules: Rules, procedure: Proc
     if made.tree is not made.pruned:
         after = replace(after, tree=made.tree, lesson=None)
     return with_test_rows(replace(after, said=f"{said} {standing(made.tree)}".strip()))
+
+
+def _positive_of(dataset: Dataset) -> int | None:
+    target = with_interest(dataset.target)
+    return target.positive if target else None
 
 
 def _followed(work: Work, dataset: Dataset) -> Followed:

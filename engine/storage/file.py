@@ -46,9 +46,10 @@ from engine.storage.stored_table import (
 )
 from engine.storage.stored_tree import nodes_from, patch_from, stored_nodes, stored_patch
 from engine.storage.version_1 import from_version_1
+from engine.storage.version_2 import from_version_2
 from engine.wording import counted
 
-FORMAT, VERSION = "treestep", 2
+FORMAT, VERSION = "treestep", 3
 _NUMBERS_AT_ONCE = 20_000
 _MAX_JSON_BYTES = 1_000_000_000
 _DAMAGE = (
@@ -94,8 +95,11 @@ def open_project(path: Path) -> History:
                 raise InputError("It was saved by a newer TreeStep. Update TreeStep to open it.")
             present = [name for name in (TABLE, TEST, VALIDATION, HISTORY) if name in archive.namelist()]
             members = {name: read_cells(archive.read(name), name) for name in present}
-        if project["version"] == 1:
+        version = project["version"]
+        if version == 1:
             project = from_version_1(project, members)
+        if version <= 2:
+            project = from_version_2(project)
         return _history(project, members)
     except InputError as error:
         raise InputError(f"Cannot open {path.name}. {error}") from None

@@ -1,5 +1,6 @@
 """Settings, rules and the user's choices as the parts of a project file. Each key is spelled out both ways."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from engine.data.attribute import Kind
@@ -7,7 +8,10 @@ from engine.data.bins import Binning
 from engine.data.forms import Predicted
 from engine.data.interpret import Conventions
 from engine.data.outcome import Outcome
+from engine.data.recoding import Merge, Recoding, Ticks
 from engine.data.settings import Settings
+from engine.data.subgroup import Filter, KeptRange, KeptValues
+from engine.data.target import Interest
 from engine.id3.measures import MEASURES
 from engine.id3.picks import Pick, PickedCuts, PickedEachValue, PickedGroups, PickedValue
 from engine.id3.replay import Choice
@@ -30,6 +34,9 @@ def stored_settings(settings: Settings) -> Stored:
         "kinds": dict(settings.kinds),
         "used": dict(settings.used),
         "orders": dict(settings.orders),
+        "interests": {name: {"label": each.label, "cutoff": each.cutoff} for name, each in settings.interests.items()},
+        "filters": [_stored_filter(each) for each in settings.filters],
+        "recodings": [_stored_recoding(each) for each in settings.recodings],
         "conventions": {
             "missing": conventions.missing,
             "missing_in_numbers": conventions.missing_in_numbers,
@@ -57,6 +64,12 @@ def settings_from(stored: Stored) -> Settings:
         kinds={name: Kind(kind) for name, kind in stored["kinds"].items()},
         used={name: bool(used) for name, used in stored["used"].items()},
         orders={name: tuple(map(str, order)) for name, order in stored["orders"].items()},
+        interests={
+            name: Interest(str(each["label"]), None if each["cutoff"] is None else float(each["cutoff"]))
+            for name, each in stored["interests"].items()
+        },
+        filters=tuple(map(_filter_from, stored["filters"])),
+        recodings=tuple(map(_recoding_from, stored["recodings"])),
         conventions=Conventions(
             missing=tuple(map(str, conventions["missing"])),
             missing_in_numbers=tuple(map(str, conventions["missing_in_numbers"])),
@@ -69,6 +82,39 @@ def settings_from(stored: Stored) -> Settings:
         validation_share=float(stored["validation_share"]),
         seed=int(stored["seed"]),
     )
+
+
+def _stored_filter(kept: Filter) -> Stored:
+    if isinstance(kept, KeptValues):
+        return {"column": kept.column, "values": kept.values, "kept": kept.kept, "missing": kept.keeps_missing}
+    return {"column": kept.column, "kind": kept.kind, "spelling": kept.spelling, "low": kept.low, "high": kept.high}
+
+
+def _filter_from(stored: Stored) -> Filter:
+    column = str(stored["column"])
+    if "values" in stored:
+        return KeptValues(column, _texts(stored["values"]), _texts(stored["kept"]), bool(stored["missing"]))
+    return KeptRange(column, Kind(stored["kind"]), str(stored["spelling"]), float(stored["low"]), float(stored["high"]))
+
+
+def _stored_recoding(recoding: Recoding) -> Stored:
+    common = {"column": recoding.column, "names": recoding.names}
+    if isinstance(recoding, Merge):
+        return {**common, "values": recoding.values}
+    return {**common, "separator": recoding.separator, "options": recoding.options}
+
+
+def _recoding_from(stored: Stored) -> Recoding:
+    column, names = str(stored["column"]), _texts(stored["names"])
+    if len(stored["values" if "values" in stored else "options"]) != len(names):
+        raise ValueError("some of its new names are gone")
+    if "values" in stored:
+        return Merge(column, _texts(stored["values"]), names)
+    return Ticks(column, str(stored["separator"]), _texts(stored["options"]), names)
+
+
+def _texts(stored: Iterable[object]) -> tuple[str, ...]:
+    return tuple(map(str, stored))
 
 
 def _stored_binning(binning: Binning) -> Stored:

@@ -9,15 +9,15 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
 from engine.data.forms import USUAL_BANDS
-from engine.data.prepare import NeedsBands
+from engine.data.prepare import EmptySubgroup, NeedsBands
 from engine.data.weights import BadWeights
 from engine.drawing.search import find_nodes
 from engine.id3.naming import text_of, way_in
 from engine.id3.tree import ROOT_KEY
 from engine.project.changes import Change
-from engine.project.overfitting import overfitting
-from engine.project.roles import set_form, set_weight
-from engine.wording import quoted, shortened
+from engine.project.offers import Offer, offers_for
+from engine.project.roles import set_form
+from engine.wording import shortened
 from gui.canvas.canvas import Canvas
 from gui.state.document import Document
 from gui.widgets.basics import button, label, line_edit, literal, row
@@ -44,10 +44,11 @@ class Notice(Strip):
             lambda: document.do(Change.TARGET, partial(set_form, form=USUAL_BANDS)),
             primary=True,
         )
-        self.weigh = button("Use as weight", self._weigh)
+        self._offer: Offer | None = None
+        self.take = button("", self._take_offer)
         self.dismiss = button("Got it", self._dismiss, flat=True)
         self.review = button("See the data", open_data, flat=True)
-        layout = row(self.text, self.cut, self.weigh, self.review, self.dismiss)
+        layout = row(self.text, self.cut, self.take, self.review, self.dismiss)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -65,18 +66,19 @@ class Notice(Strip):
         ):
             # The user has read it and moved on; the status bar keeps the counts.
             self._dismissed.update(self._showing)
-        notes = self._showing = [
-            note for note in (self._weight_offer, *work.notes) if note and note not in self._dismissed
-        ]
+        offer = self._offer = next((each for each in offers_for(work) if each.sentence not in self._dismissed), None)
+        notes = [note for note in work.notes if note not in self._dismissed]
+        notes = self._showing = [offer.sentence, *notes] if offer else notes
         text = " ".join(notes[:2]) + (f" And {len(notes) - 2} more." if len(notes) > 2 else "")
         needs_bands = isinstance(work.problem, NeedsBands)
         if work.problem:
             advice = "Choose another target, or cut it into bands." if needs_bands else "Choose another target."
-            advice = "Correct it under Data." if isinstance(work.problem, BadWeights) else advice
+            advice = "Correct it under Data." if isinstance(work.problem, BadWeights | EmptySubgroup) else advice
             text = f"{work.problem} {advice}" if len(work.table) else "Type your table in, and the tree appears here."
         self.text.setText(shortened(text, 330))
         self.cut.setVisible(needs_bands)
-        self.weigh.setVisible(not work.problem and self._weight_offer in notes)
+        self.take.setText(offer.button if offer else "")
+        self.take.setVisible(offer is not None and not work.problem)
         self.dismiss.setVisible(not work.problem)
         self.review.setVisible(not needs_bands and bool(len(work.table)))
         self.setVisible(bool(text))
@@ -85,13 +87,9 @@ class Notice(Strip):
         self._dismissed.update(self._showing)
         self.refresh()
 
-    @property
-    def _weight_offer(self) -> str:
-        name = self.document.work.possible_weight
-        return f"Does {quoted(name)} say how much each row counts? For now it is an ordinary column." if name else ""
-
-    def _weigh(self) -> None:
-        self.document.do(Change.ROLE, partial(set_weight, name=self.document.work.possible_weight))
+    def _take_offer(self) -> None:
+        if self._offer:
+            self.document.do(self._offer.change, self._offer.command)
 
 
 class Breadcrumb(Strip):
@@ -172,36 +170,3 @@ class SearchBar(Strip):
             self.count.setText(f"{self._place + 1:,} of {len(self._found):,}")
             self.document.light([*self._found[:_MOST_LIT], self._found[self._place]])
             self.canvas.go_to(self._found[self._place])
-
-
-class OverfitNotice(Strip):
-    """Says when a finished tree is far better on its own rows than on others, and offers the cure."""
-
-    def __init__(self, document: Document, find_best_size: Callable[[], object]) -> None:
-        super().__init__(document)
-        self.text, self._is_dismissed = label(), False
-        self.offer = button("Find best size", find_best_size, primary=True)
-        self.dismiss = button("Not now", self._dismiss, flat=True)
-        layout = row(self.text, self.offer, self.dismiss)
-        layout.setContentsMargins(12, 5, 8, 5)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        document.replaced.connect(self._forget)
-        document.changed.connect(self.refresh)
-
-    def refresh(self) -> None:
-        work = self.document.work
-        self.hide()
-        if not (self._is_dismissed or self.document.practising):
-            self.document.appraise("overfitting", lambda: overfitting(work), self._show)
-
-    def _show(self, sentence: str | None) -> None:
-        self.text.setText(sentence or "")
-        self.setVisible(sentence is not None)
-
-    def _dismiss(self) -> None:
-        self._is_dismissed = True
-        self.hide()
-
-    def _forget(self) -> None:
-        self._is_dismissed = False

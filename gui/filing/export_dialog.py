@@ -46,6 +46,7 @@ FORMATS: dict[str, tuple[str, dict[str, Any]]] = {
     "Worksheet with key (HTML)": (".html", {"worksheet": True}),
     "If-then rules (text)": (".txt", {}),
     "Python function": (".py", {}),
+    "SQL query": (".sql", {}),
     "Graphviz DOT": (".dot", {}),
     "JSON": (".json", {}),
 }

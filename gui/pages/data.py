@@ -14,7 +14,11 @@ class DataPage(QTabWidget):
         super().__init__()
         self.setAccessibleName("Data")
         self.tabBar().setAccessibleName("Data")
-        self.cells, self.fields, self.reading = CellsTab(document), FieldsTab(document, dialogs), ReadingTab(document)
+        self.cells, self.fields, self.reading = (
+            CellsTab(document, dialogs),
+            FieldsTab(document, dialogs),
+            ReadingTab(document),
+        )
         self.addTab(self.cells, "Table")
         self.addTab(self.fields, "Kinds and roles")
         self.addTab(self.reading, "How it was read")

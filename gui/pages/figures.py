@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.target import Quantity
+from engine.data.target import Quantity, with_interest
 from engine.explain.terms import plain_weight
 from engine.judge.evaluate import Trial, training_fit, training_fit_by_level
 from engine.judge.figures import ClassFigures, QuantityFigures, fit_name, fit_text, r2_text
+from engine.judge.importance import importances
+from engine.judge.ranking import training_ranking
 from engine.project.results import joint_results
 from engine.project.work import Work
 from engine.wording import counted, figure, percent, weight_text
@@ -29,15 +31,15 @@ class Measured:
     work: Work
     figures: list[list[str]]
     by_target: list[list[str]]
+    importances: list[tuple[str, float]]
 
 
 def measured(work: Work) -> Measured:
     if trial := work.trial:
         # Trials keep what they have worked out, so showing them is then quick.
         _ = trial.fit_by_level, trial.confusion if work.grown.dataset.classes else None
-    _ = work.grown.gain
     figures = _quantity_figures(work) if isinstance(work.grown.target, Quantity) else _class_figures(work)
-    return Measured(work, figures, _by_target(work) if work.others else [])
+    return Measured(work, figures, _by_target(work) if work.others else [], importances(work.grown))
 
 
 class Results:
@@ -108,6 +110,11 @@ def _class_figures(work: Work) -> list[list[str]]:
     rows = [[f"Training ({counted(int(tree.sizes[0]), 'row')})", percent(training_fit(tree)), percent(baseline)]]
     if trial and isinstance(trial.figures, ClassFigures):
         rows.insert(0, [f"Test ({_size(trial)})", percent(trial.figures.accuracy), percent(trial.figures.baseline)])
+    if with_interest(tree.target):
+        rankings = [trial.answers.ranking] if trial else []
+        for line, ranking in zip(rows, [*rankings, training_ranking(tree)], strict=True):
+            line.append(figure(ranking.auc) if ranking else "–")
+        return [["", "accuracy", "majority guess", "AUC"], *rows]
     return [["", "accuracy", "majority guess"], *rows]
 
 

@@ -1,12 +1,13 @@
 """A table that types like a spreadsheet. An edit shows at once, and the tree follows in its own time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.arrays import Array
 from engine.data import edits
 from engine.data.clipboard import cells_in
 from engine.data.schema import Field
@@ -38,6 +39,26 @@ class EditableModel(TableModel):
         self._height = len(self.table) + 1
         self._fields: dict[str, Field] = {}
         self._roles: dict[str, str] = {}
+        self._is_in_subgroup = document.work.schema.is_in_subgroup
+        self._sorted_by: tuple[str, bool] | None = None
+        # Whether the table has other rows than those that were sorted or searched.
+        self.needs_arranging = False
+
+    def arrange(self, rows: Array | None, sorted_by: tuple[str, bool] | None) -> None:
+        """Show just these rows, in this order; or with None, the table as it is."""
+        self.beginResetModel()
+        self.rows, self._sorted_by, self.needs_arranging = rows, sorted_by, False
+        self._height = len(self.table) + 1 if rows is None else len(rows)
+        self.endResetModel()
+
+    def rows_at(self, positions: range) -> edits.Rows:
+        return positions if self.rows is None else self.rows[positions.start : positions.stop]
+
+    def write(self, change: Change, position: int, column: int, block: Sequence[Sequence[str]], said: str) -> None:
+        if (rows := self.rows) is None:
+            self.edit(change, lambda table: edits.with_cells(table, position, column, block), said)
+        else:
+            self.edit(change, lambda table: edits.with_cells_at(table, rows[position:], column, block), said)
 
     def follow_document(self) -> None:
         """Without a reset where possible, which would lose the selection."""
@@ -46,7 +67,11 @@ class EditableModel(TableModel):
         self._roles = dict.fromkeys(schema.target_names, "target")
         if schema.weight is not None:
             self._roles[schema.table.names[schema.weight]] = "weight"
-        height = len(table) + 1
+        self._is_in_subgroup = schema.is_in_subgroup
+        if self.rows is not None and len(table) != len(self.table):
+            self.arrange(self.rows[:0], self._sorted_by)
+            self.needs_arranging = True
+        height = len(table) + 1 if self.rows is None else len(self.rows)
         if len(table.columns) != self.columnCount() or height < self._height:
             self.beginResetModel()
             self.table, self._height = table, height
@@ -78,23 +103,26 @@ class EditableModel(TableModel):
         return self._height
 
     def text(self, position: int, column: int) -> str:
-        return super().text(position, column) if position < len(self.table) else ""
+        return super().text(position, column) if position < self.filled_rows else ""
 
     def heading(self, column: int) -> str:
         name = self.table.columns[column].name
         field = self._fields.get(name)
+        arrow = (" ↓" if self._sorted_by[1] else " ↑") if self._sorted_by and self._sorted_by[0] == name else ""
         if name in self._roles:
-            return f"{name}\n{self._roles[name]}"
+            return f"{name}\n{self._roles[name]}{arrow}"
         if field is None or not len(self.table):
             return f"{name}\n"
-        return f"{name}\n{'set aside' if field.aside else field.attribute.kind}"
+        return f"{name}\n{'set aside' if field.aside else field.attribute.kind}{arrow}"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role in (Role.BackgroundRole, Role.ForegroundRole):
-            name = self.table.columns[index.column()].name
+            name, row = self.table.columns[index.column()].name, self.row_at(index.row())
+            if role == Role.ForegroundRole and row < len(self._is_in_subgroup) and not self._is_in_subgroup[row]:
+                return current.theme.edge
             if name in self._roles:
                 return current.theme.tint(current.theme.accent, 0.07) if role == Role.BackgroundRole else None
             is_aside = name in self._fields and self._fields[name].aside
@@ -104,8 +132,7 @@ class EditableModel(TableModel):
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         row, column = index.row(), index.column()
         if value != self.text(row, column):
-            said = f"Changed row {row + 1:,}."
-            self.edit(Change.EDIT_CELL, lambda table: edits.with_cells(table, row, column, [[value]]), said)
+            self.write(Change.EDIT_CELL, row, column, [[value]], f"Changed row {self.row_at(row) + 1:,}.")
         return True
 
 
@@ -150,6 +177,12 @@ class Spreadsheet(TableView):
         self.fit_columns()
         self.viewport().update()
 
+    def arrange(self, rows: Array | None, sorted_by: tuple[str, bool] | None) -> None:
+        if rows is not None or self.cells.rows is not None:
+            column = max(self.currentIndex().column(), 0)
+            self.cells.arrange(rows, sorted_by)
+            self.setCurrentIndex(self.cells.index(0, column))
+
     def commitData(self, editor: QWidget) -> None:
         if not self._committing:
             self._committing = True
@@ -169,7 +202,9 @@ class Spreadsheet(TableView):
             self.paste()
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and rows:
             self.cells.edit(
-                Change.CLEAR_CELLS, lambda table: edits.with_cleared(table, rows, columns), "Cleared cells."
+                Change.CLEAR_CELLS,
+                lambda table: edits.with_cleared(table, self.cells.rows_at(rows), columns),
+                "Cleared cells.",
             )
         else:
             super().keyPressEvent(event)
@@ -185,7 +220,7 @@ class Spreadsheet(TableView):
         elif block := cells_in(text):
             said = f"Pasted {counted(len(block), 'row')}."
             if len(table):
-                self.cells.edit(Change.PASTE, lambda table: edits.with_cells(table, top, left, block), said)
+                self.cells.write(Change.PASTE, top, left, block, said)
             else:
                 self.cells.edit(Change.PASTE, lambda table: edits.refilled(table, left, block), "Pasted the rows.")
 

@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 
-from engine.judge.evaluate import gain_shares
 from engine.judge.figures import ClassFigures, joint_figures, r2_text
 from engine.judge.folds import CrossValidation
 from engine.progress import part
 from engine.project import commands
 from engine.project.changes import Change
-from engine.reading.companion import read_companion
-from engine.wording import amount, percent, shortened
+from engine.wording import amount, figure, percent, shortened
 from gui.canvas.rows import RowsPanel
+from gui.filing.other_files import load_rows
 from gui.pages.figures import Measured, Results, measured
 from gui.state.document import Document
 from gui.state.jobs import Purpose
@@ -38,7 +37,8 @@ class TestingPage(View):
         self.folds.setSuffix(" folds")
         self.folds.show_value(10)
         self.run, self.estimate = button("Run", self._cross_validate), label()
-        self.shares = Grid("Share of the total gain", most_rows=12)
+        self.shares = Grid("Importance", most_rows=12)
+        self.about_shares = label(role="muted")
         folding = row(self.folds, self.run, None)
         self.problem = label(role="wrong")
         self.rows = RowsPanel(document, lambda: document.show_rows(None))
@@ -46,7 +46,17 @@ class TestingPage(View):
         self.rows.hide()
         results, heading = self.results, label("Cross-validation", "heading")
         columns = (
-            column(self.sources, self.problem, results.summary, heading, folding, self.estimate, self.shares, None),
+            column(
+                self.sources,
+                self.problem,
+                results.summary,
+                heading,
+                folding,
+                self.estimate,
+                self.shares,
+                self.about_shares,
+                None,
+            ),
             column(results.details, results.plot, None),
         )
         page = row(*columns, spacing=24)
@@ -74,9 +84,13 @@ class TestingPage(View):
 
     def _show(self, found: Measured) -> None:
         self.results.show_results(found)
-        shares = [[name, Bar(percent(share), share, strong=True)] for name, share in gain_shares(found.work.grown)]
-        self.shares.show_rows(["Column", "share of all gain"], shares)
+        shares = [[name, Bar(percent(share), share, strong=True)] for name, share in found.importances]
+        self.shares.show_rows(["Column", "importance"], shares)
         self.shares.setVisible(bool(shares))
+        about = "Importance is a column's share of the gain, less what luck alone would have found."
+        if not shares:
+            about = "No split gains more than luck could on so few rows." if len(found.work.grown) > 1 else ""
+        say(self.about_shares, about)
 
     def _choose_source(self, source: str | None) -> None:
         if source == "share":
@@ -84,7 +98,7 @@ class TestingPage(View):
         elif source is None:
             self.document.do(Change.STOP_TESTING, lambda work: commands.test_on(work, None))
         elif path := self.dialogs.file_to_open("Open a test file"):
-            self.document.do(Change.TEST_FILE, lambda work: commands.test_on(work, read_companion(path, work.schema)))
+            load_rows(self.document, self.dialogs, path, Change.TEST_FILE, commands.test_on)
         else:
             self.refresh()
 
@@ -117,6 +131,8 @@ def _verdict(result: CrossValidation) -> str:
         show: Callable[[float], str] = percent
         score = f"{percent(figures.accuracy)} right"
         guess = f"The majority guess gets {percent(figures.baseline)}."
+        if figures.auc is not None:
+            guess += f" AUC {figure(figures.auc)}, where a guess gets 0.5."
     else:
         show, score = amount, f"RMSE {amount(figures.rmse)}"
         guess = (

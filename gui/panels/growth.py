@@ -1,13 +1,11 @@
 """The settings of growth: the measure, the kind of question, and the limits."""
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from engine.data.bins import MAX_BINS, Binning
 from engine.id3.measures import CLASS_MEASURES, measures_for
 from engine.id3.rules import Categories
 from gui.state.document import Document
 from gui.state.view import View
-from gui.widgets.basics import Choice, Count, check_box, column, configured, form, label, scrolling
+from gui.widgets.basics import Amount, Choice, Count, check_box, column, form, label, scrolling
 
 
 class GrowthPanel(View):
@@ -53,14 +51,9 @@ class GrowthPanel(View):
         self.charge = check_box(
             "Charge columns that offer many splits", lambda on: change("Changed the charge on columns.", charge=on)
         )
-        self.gain = configured(
-            QDoubleSpinBox(decimals=3, singleStep=0.01, maximum=1e15),
-            accessibleName="Least gain",
-            keyboardTracking=False,
-        )
-        self.gain.setMinimumWidth(80)
+        self.gain = Amount("Least gain", 0, 1e15, lambda value: change(limited, min_gain=value), decimals=3)
+        self.gain.setSingleStep(0.01)
         self.gain.setSpecialValueText("No limit")
-        self.gain.valueChanged.connect(lambda value: change(limited, min_gain=value))
         self.no_gain = check_box(
             "Keep splitting when nothing is gained", lambda on: change(limited, split_at_no_gain=on)
         )
@@ -109,9 +102,7 @@ class GrowthPanel(View):
         self.order.show_value(rules.takes_most_useful)
         self.order.setEnabled(rules.max_leaves is None)
         self.charge.setChecked(rules.charge)
-        self.gain.blockSignals(True)
-        self.gain.setValue(rules.min_gain)
-        self.gain.blockSignals(False)
+        self.gain.show_value(rules.min_gain)
         self.no_gain.setChecked(rules.split_at_no_gain)
 
     def _bin(self) -> None:

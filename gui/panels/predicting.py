@@ -1,14 +1,11 @@
 """Predict one row, from the table or from a form, or a whole file."""
 
-from pathlib import Path
-
 import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from engine.data.target import Quantity
 from engine.errors import InputError
-from engine.export.formats import export_predictions
 from engine.id3.describing import prediction_text
 from engine.id3.naming import rule
 from engine.id3.scores import deviation, shares
@@ -16,8 +13,8 @@ from engine.id3.tree import Tree
 from engine.judge.predict import asked_attributes, predict_form
 from engine.project.work import Work
 from engine.wording import counted, percent, shortened
+from gui.filing.other_files import predict_file
 from gui.state.document import Document, RowSet
-from gui.state.jobs import Purpose
 from gui.state.view import View
 from gui.widgets.basics import Count, button, column, configured, form, label, line_edit, row, say, scrolling
 from gui.widgets.dialogs import Dialogs
@@ -27,14 +24,13 @@ from gui.widgets.grid import Bar, Grid
 class PredictingPanel(View):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
         super().__init__(document, document.changed)
-        self.dialogs = dialogs
         self.fields: dict[str, QLineEdit] = {}
         self._built_for: object = None
         self.row = Count("Row to copy into the form", 1, 1, lambda number: self.fill_from(number - 1))
         self.form = form()
         self.answer, self.rule, self.flags = label(role="heading"), label(), label(role="wrong")
         self.shares, self.answers = Grid("The rows at the leaf", most_rows=6), Grid("Every target", most_rows=6)
-        self.file_button = button("Predict a whole file…", self._predict_file)
+        self.file_button = button("Predict a whole file…", lambda: predict_file(document, dialogs))
         source = row(label("Fill in from row", "muted", wrap=False), self.row, None)
         entry = scrolling(source, self.form, label("Or type any values. Leave one empty for missing.", "muted"))
         result = column(
@@ -132,16 +128,6 @@ class PredictingPanel(View):
             self.document.show_rows(RowSet("Click a row to predict it", table, np.arange(len(table))))
         self.document.select(tree.key(node))
         self.document.light(tree.key(step) for step in tree.path(node))
-
-    def _predict_file(self) -> None:
-        document, source = self.document, self.dialogs.file_to_open("Open the rows to predict")
-        if source and (path := self.dialogs.file_to_save("Save the predictions", f"{Path(source).stem} predicted.csv")):
-            document.run(
-                Purpose.WRITE,
-                "Predict",
-                lambda: export_predictions(path, document.history, source),
-                lambda told: self.dialogs.tell(" ".join(told)),
-            )
 
 
 def _evidence(tree: Tree, node: int) -> tuple[list[str], list[list[str]]]:

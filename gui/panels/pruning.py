@@ -10,8 +10,8 @@ from engine.judge.prune import CONFIDENCE, VALIDATION_SHARE, Method, Plan, metho
 from engine.project.changes import Change
 from engine.project.pruning import plan_for, prune, validate_on, with_validation_rows
 from engine.project.work import Work
-from engine.reading.companion import read_companion
 from engine.wording import capitalised, counted, listed
+from gui.filing.other_files import load_rows
 from gui.state.document import Document
 from gui.state.view import View
 from gui.widgets.basics import Choice, button, column, form, label, row, say, scrolling
@@ -86,7 +86,7 @@ class PruningPanel(View):
 
     def _load(self) -> None:
         if path := self.dialogs.file_to_open("Open a validation file"):
-            self.document.do(Change.VALIDATION_FILE, lambda work: validate_on(work, read_companion(path, work.schema)))
+            load_rows(self.document, self.dialogs, path, Change.VALIDATION_FILE, validate_on)
 
     def _pick(self, place: int) -> None:
         if plan := self.plan:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import Classes, Quantity
+from engine.data.target import Classes, Quantity, cutoff_of, with_interest
 from engine.drawing.graph import empty_leaf_of
 from engine.drawing.options import CardSize, Style
 from engine.drawing.spreads import axis_of, histograms
@@ -21,12 +21,23 @@ from engine.id3.questions import Question
 from engine.id3.scores import TOLERANCE, deviation, shares
 from engine.id3.tree import Tree
 from engine.judge.evaluate import Trial
-from engine.wording import brief_amount, counted, listed, shortened, told_apart, weight_text, whole_percent
+from engine.wording import (
+    brief_amount,
+    counted,
+    lift_text,
+    listed,
+    rate_percent,
+    shortened,
+    told_apart,
+    weight_text,
+    whole_percent,
+)
 from gui.picture.content import Content, Look, Summary
 from gui.picture.theme import Hue, Shade
 
 # In characters.
 _LONGEST_IN_FULL, _LONGEST_COMPACT, _LONGEST_CLASS = 140, 80, 36
+_DEEPEST_LIFT = 4
 
 
 @dataclass(frozen=True)
@@ -104,9 +115,14 @@ def summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:
 
 
 def hues_of(tree: Tree, nodes: Array) -> tuple[list[Hue], list[float]]:
-    """What each node is coloured by, and how far its majority is from a tie."""
+    """What each node is coloured by, and how strongly: by its rate, or by how far its majority is from a tie."""
     if isinstance(tree.target, Quantity):
         return [*map(Shade.at, axis_of(tree.dataset).share_along(tree.prediction[nodes]).tolist())], [1.0] * len(nodes)
+    if target := with_interest(tree.target):
+        # A rare class would leave every card white, so the deepest shade comes at a few times the average.
+        deepest = min(_DEEPEST_LIFT * float(target.rate(tree.statistics[0])), 1) or 1
+        strengths = (target.rate(tree.statistics[nodes]) / deepest).clip(0, 1) ** 0.75
+        return [target.positive] * len(nodes), strengths.round(2).tolist()
     even = 1 / max(len(tree.dataset.classes), 2)
     strengths = (shares(tree.statistics[nodes]).max(1) - even) / (1 - even)
     return tree.prediction[nodes].tolist(), strengths.clip(0, 1).round(2).tolist()
@@ -142,7 +158,7 @@ def _class_summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:
     is_numbered = all(map(str.isdecimal, classes))
     answers = [f"{shortened(target.name, 20)} = {name}" for name in classes] if is_numbered else classes
     statistics, known = tree.statistics[nodes], dict[tuple[float, ...], Summary]()
-    ties = (target.is_commonest(statistics).sum(1) > 1).tolist()
+    ties = ((target.is_commonest(statistics).sum(1) > 1) & (cutoff_of(target) is None)).tolist()
     rows, majorities, strengths = tree.sizes[nodes].tolist(), tree.prediction[nodes].tolist(), hues_of(tree, nodes)[1]
     for node, counts, size, majority, strength, is_tie in zip(
         nodes.tolist(), statistics.tolist(), rows, majorities, strengths, ties, strict=True
@@ -160,7 +176,18 @@ def _class_summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:
                 is_tie,
                 target.weights is not None,
             )
+            if target.interest:
+                known[key] = _with_rate(known[key], tree, node, target)
         yield known[key]
+
+
+def _with_rate(summary: Summary, tree: Tree, node: int, target: Classes) -> Summary:
+    rate, average = target.rate(tree.statistics[[node, 0]]).tolist()
+    return summary._replace(
+        positive=target.positive,
+        rate=f"{rate_percent(rate)} {shortened(target.positive_name, _LONGEST_CLASS)}",
+        lift=lift_text(rate / average) if node and rate else "",
+    )
 
 
 def _quantity_summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:

@@ -177,6 +177,11 @@ def _head(
     if bar and (summary.counts or summary.histogram):
         bar_place = page.y + 2, HISTOGRAM_HEIGHT if summary.histogram else BAR_HEIGHT
         page.y += bar_place[1] + 6
+    if summary.rate:
+        page.add_text(summary.rate, STRONG, "text", _TITLE_WIDTH)
+        page.end_line()
+        page.add_text(summary.lift and f"{summary.lift} times the average", SMALL, "text")
+        page.end_line()
     if counts:
         page.add(_named_figures(summary))
         page.end_line()
@@ -203,6 +208,8 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
         page.add_text(summary.share)
     if not in_one_line:
         page.end_line()
+    page.add_text(summary.rate, SMALL_STRONG, "text")
+    page.add_text(summary.lift and f"{summary.lift}×", SMALL, "text")
     if counts:
         page.add(_bare_figures(summary))
         if is_narrow or not (content.way_in or answers_first):
@@ -238,6 +245,12 @@ def _named_figures(summary: Summary) -> list[Phrase]:
         named = ("mean:", summary.answer), ("SD:", summary.spread)
         return [phrase_of(((name, BODY, "muted"), (figure, STRONG, "text"))) for name, figure in named if figure]
     total = sum(count for _, _, count in summary.counts)
+    if summary.rate and len(summary.counts) <= 2:
+        # The rate has given their shares.
+        return [
+            phrase_of(((f"{name}:", BODY, "text"), (weight_text(count), BODY, "text")), index)
+            for index, name, count in summary.counts
+        ]
     return [
         # Without the colon, class 1 with 23 rows would read as "1 23".
         phrase_of(
@@ -261,10 +274,12 @@ def _bare_figures(summary: Summary) -> list[Phrase]:
             *spread,
             Phrase.of(summary.size),
         ]
+    if summary.rate and len(summary.counts) <= 2:
+        return [Phrase.of(summary.size)]
     total, phrases = sum(count for _, _, count in summary.counts), []
     for index, name, count in _commonest(summary, _MOST_COMPACT_CLASSES):
         parts = [(weight_text(count) if index is not None else f"{name}: {weight_text(count)}", SMALL_STRONG, "text")]
-        if index == summary.hue:
+        if index == summary.hue and not summary.rate:
             parts.append((f"({whole_percent(count / total)})", SMALL, "muted"))
         phrases.append(phrase_of(tuple(parts), index))
     return [*phrases, Phrase.of(summary.size)] if summary.is_weighted else phrases

@@ -32,6 +32,14 @@ class Summary(NamedTuple):
     spread: str = ""
     histogram: tuple[float, ...] = ()
     mean_at: float = 0.0
+    # With a class of interest: the card is shaded in its colour, and gives its rate and lift.
+    positive: int | None = None
+    rate: str = ""
+    lift: str = ""
+
+    @property
+    def shade(self) -> Hue:
+        return self.hue if self.positive is None else self.positive
 
 
 class Content(NamedTuple):

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QPainter
 
-from engine.data.target import Quantity
+from engine.data.subgroup import subgroup_text
+from engine.data.target import Quantity, cutoff_of, with_interest
 from engine.drawing.options import CardSize, Style
 from engine.drawing.spreads import axis_of
 from engine.id3.tree import Tree
-from engine.wording import shortened
+from engine.wording import cutoff_text, shortened
 from gui.picture.captions import class_names
 from gui.picture.cards import Chip, Page, Phrase, Run
 from gui.picture.fonts import BODY, STRONG, wrapped
@@ -48,6 +49,15 @@ def legend_of(tree: Tree, width: float, style: Style | None = None) -> Legend:
     if style and style.cards != CardSize.FULL and style.entropy and not style.plain:
         impurity = tree.measure.impurity
         notes += [f"{impurity.symbol} is {impurity.name}"] if impurity.symbol.lower() != impurity.name.lower() else []
+    if interest := with_interest(target):
+        has_lifts = style is not None and style.cards != CardSize.FULL
+        notes.append(
+            f"shade shows the rate of {classes[interest.positive]}{'; × is times the average' if has_lifts else ''}"
+        )
+        if (cutoff := cutoff_of(target)) is not None:
+            notes.append(f"cut-off {cutoff_text(cutoff)}")
+    if tree.dataset.filters:
+        notes.append(f"only where {subgroup_text(tree.dataset.filters)}")
     if target.weights:
         notes.append(f"weighted by {shortened(target.weights.name, 30)}")
     return _legend(target.name, tuple(named), tuple(notes), round(width))
@@ -58,6 +68,7 @@ def _legend(target: str, named: tuple[tuple[Hue, str], ...], notes: tuple[str, .
     page = Page(0, 0, width, 16, gap=12)
     page.add([Phrase.of(wrapped(STRONG, target, width, 1)[0], STRONG, "text")])
     page.add(Phrase.of(text, BODY, "text", hue) for hue, text in named)
-    page.add(Phrase.of(note, BODY) for note in notes)
+    for note in notes:
+        page.add_text(note, BODY)
     page.end_line()
     return Legend(page.runs, page.chips, page.right, page.y)

@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from engine.data.target import with_interest
 from engine.drawing.icicle import Icicle, icicle_of
 from engine.id3.describing import prediction_text, size_text
 from engine.id3.naming import asked_at, label_of, way_in
 from engine.id3.tree import Tree
-from engine.wording import whole_percent
+from engine.wording import rate_percent, whole_percent
 from gui.picture.captions import hues_of
 from gui.picture.fonts import SMALL, SMALL_STRONG
 from gui.picture.legend import legend_of
@@ -71,6 +72,8 @@ def _words(painter: QPainter, theme: Theme, tree: Tree, node: int, name: str | N
     if tree.dataset.classes:
         statistics = tree.statistics[node]
         answer = f"{whole_percent(statistics.max() / statistics.sum())} {answer}"
+        if target := with_interest(tree.target):
+            answer = f"{rate_percent(float(target.rate(statistics)))} {target.positive_name}"
         paint_class_bar(
             painter, QRectF(rect.x(), rect.bottom() - 4, rect.width(), 4), list(enumerate(statistics.tolist())), theme
         )

@@ -204,7 +204,7 @@ def _body(painter: QPainter, this: Card, theme: Theme, *, is_full: bool) -> None
     if look == Look.LEAF and not theme.is_print:
         outline = theme.colour(Shade(SHADES) if summary.histogram else summary.hue)
     painter.setPen(QPen(outline, thickness if is_full else 0.8 * thickness, dashes))
-    painter.setBrush(theme.card if look == Look.EMPTY else theme.fill(summary.hue, summary.strength))
+    painter.setBrush(theme.card if look == Look.EMPTY else theme.fill(summary.shade, summary.strength))
     painter.drawRoundedRect(rect, radius, radius)
     if look == Look.FORCED:
         inset = 3 if is_full else 1.8

@@ -16,7 +16,20 @@ from engine.project.changes import Change
 from engine.project.work import Work
 from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
 from gui.filing.filing import Filing
-from gui.shell.workspace import COLUMNS, COMPARE, DATA, PREDICT, PRUNE, RESULTS, SETTINGS, TEST, TREE, Workspace
+from gui.shell.workspace import (
+    COLUMNS,
+    COMPARE,
+    CUTOFF,
+    DATA,
+    PREDICT,
+    PRUNE,
+    RESULTS,
+    SEGMENTS,
+    SETTINGS,
+    TEST,
+    TREE,
+    Workspace,
+)
 from gui.state.document import Document
 from gui.state.player import Player
 
@@ -45,6 +58,7 @@ class Shell(Protocol):
     def find_node(self) -> None: ...
     def choose_targets(self) -> None: ...
     def name_node(self) -> None: ...
+    def replace_data(self) -> None: ...
     def toggle_practice(self) -> None: ...
     def toggle_presenting(self) -> None: ...
     def set_theme(self, name: str) -> None: ...
@@ -57,6 +71,7 @@ class Submenu(Enum):
     SAMPLES = "Sa&mples"
     SPEED = "Sp&eed"
     THEME = "The&me"
+    INTEREST = "C&lass of interest"
 
 
 @dataclass(frozen=True)
@@ -111,6 +126,7 @@ def _file(window: Shell) -> list[Entry]:
         Action("open", "&Open…", filing.open, [Standard.Open], tip="Open a table or a project"),
         Submenu.RECENT,
         Submenu.SAMPLES,
+        Action("replace", "Replace the &data…", window.replace_data, (), lambda: document.tree),
         None,
         Action("save", "&Save", filing.save, [Standard.Save]),
         Action("save-as", "Save &as…", lambda: filing.save(ask_where=True), ["Ctrl+Shift+S"]),
@@ -249,6 +265,10 @@ def _judge(window: Shell) -> list[Entry]:
         return document.tree is not None and not document.practising
 
     return [
+        Submenu.INTEREST,
+        Action("segments", "&Segments", partial(workspace.show_results, SEGMENTS), ["Ctrl+G"], free),
+        Action("cutoff", "Curves and cut-&off", partial(workspace.show_results, CUTOFF), (), free),
+        None,
         Action("test", "&Test…", partial(workspace.show_results, TEST), ["Ctrl+T"], free),
         Action("prune", "P&rune…", partial(workspace.show_panel, PRUNE), ["Ctrl+R"], free),
         Action("predict", "&Predict…", partial(workspace.show_panel, PREDICT), ["Ctrl+D"], free),
@@ -311,7 +331,7 @@ def _view(window: Shell) -> list[Entry]:
         page(TREE, "Ctrl+1", "The tree and its working"),
         page(DATA, "Ctrl+2", "See, correct and edit the table"),
         page(COLUMNS, "Ctrl+3", "Entropy and mutual information of the columns"),
-        page(RESULTS, "Ctrl+4", "How the tree does on new rows, and beside plain ID3's"),
+        page(RESULTS, "Ctrl+4", "The tree's segments, and how it does on new rows"),
         None,
         tree_view(CARDS, "Car&ds", "C"),
         tree_view(OVERVIEW, "O&verview", "O"),

@@ -7,10 +7,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
+from engine.data.target import with_interest
+from engine.project.changes import Change
+from engine.project.interest import set_interest
 from engine.resources import SAMPLES
+from engine.wording import shortened
 from gui.filing.filing import recent_files
 from gui.shell.actions import Action, Shell, Submenu, menus
 from gui.shell.target import TargetControls
+from gui.state.document import Document
 from gui.state.player import SPEEDS
 from gui.widgets.appearance import current
 from gui.widgets.basics import literal, tip
@@ -154,6 +159,8 @@ class Menus:
             return [(s.title, s.credit, partial(window.filing.open_sample, s), None) for s in SAMPLES.values()]
         if submenu == Submenu.SPEED:
             return [(name, "", partial(window.player.set_speed, name), name == window.player.speed) for name in SPEEDS]
+        if submenu == Submenu.INTEREST:
+            return _classes(window.document)
         if submenu == Submenu.THEME:
             themes = {"system": "As the system", "light": "Light", "dark": "Dark"}
             return [(text, "", partial(window.set_theme, name), name == window.theme) for name, text in themes.items()]
@@ -207,3 +214,12 @@ class Menus:
         self.actions["play"].setIconText(name)
         self.actions["play"].setIcon(icon(name.lower(), current.theme.text))
         self.refresh()
+
+
+def _classes(document: Document) -> Iterable[tuple[str, str, Callable[[], object], bool]]:
+    if document.tree and document.tree.dataset.classes:
+        target = with_interest(document.tree.target)
+        chosen = target.show(target.positive) if target else None
+        for name in (None, *document.tree.dataset.classes):
+            choose = partial(document.do, Change.INTEREST, partial(set_interest, label=name))
+            yield shortened(name or "None"), "", choose, name == chosen

@@ -9,19 +9,20 @@ from PySide6.QtWidgets import QMainWindow
 from engine.command.menu_entry import add_to_menu
 from engine.drawing.options import Picture
 from engine.errors import InputError
-from engine.project import commands
 from engine.project.changes import Change
 from engine.project.roles import set_targets
 from engine.resources import SAMPLES
 from engine.version import VERSION
+from gui.canvas.naming import ask_for_name
 from gui.filing.export_dialog import ExportDialog
 from gui.filing.filing import Filing
+from gui.filing.other_files import replace_data
 from gui.picture.plots import Plot
 from gui.shell.guide import Guide
 from gui.shell.keys import Keys
 from gui.shell.menus import Menus
 from gui.shell.status import StatusBar
-from gui.shell.workspace import PRACTICE, TREE, Workspace
+from gui.shell.workspace import PRACTICE, SEGMENTS, TREE, Workspace
 from gui.state.document import Document
 from gui.state.player import Player
 from gui.widgets import appearance
@@ -106,12 +107,10 @@ class Window(QMainWindow):
             self.document.do(Change.TARGET, partial(set_targets, names=names))
 
     def name_node(self) -> None:
-        document = self.document
-        key, name = document.selected, document.work.node_names.get(document.node, "")
-        if (
-            answer := self.dialogs.ask_text("Name", f"A name for node {document.node}, to show on its card:", name)
-        ) is not None:
-            document.do(Change.NAME, lambda work: commands.name_node(work, key, answer))
+        ask_for_name(self.document, self.dialogs, self.document.selected)
+
+    def replace_data(self) -> None:
+        replace_data(self.document, self.dialogs, partial(self.workspace.show_results, SEGMENTS))
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Views are made as they are asked for, so the order of their making will not do."""

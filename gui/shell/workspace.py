@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QT
 from engine.project.changes import Change
 from engine.project.pruning import best_size
 from gui.canvas.bands import BandsBar
-from gui.canvas.bars import Breadcrumb, Notice, OverfitNotice, SearchBar
+from gui.canvas.bars import Breadcrumb, Notice, SearchBar
 from gui.canvas.rows import RowsPanel
 from gui.canvas.stage import Stage
-from gui.canvas.tree_views import TreeViews
+from gui.canvas.tree_views import CARDS, TreeViews
+from gui.canvas.warnings import GiveawayNotice, OverfitNotice
 from gui.pages.columns import ColumnsPage
 from gui.pages.data import DataPage
-from gui.pages.results import ResultsPage
 from gui.panels.growth import GrowthPanel
 from gui.panels.inspector import Inspector
 from gui.panels.practising import PractisingPanel
@@ -29,7 +29,7 @@ from gui.widgets.dialogs import Dialogs
 from gui.widgets.icons import icon
 
 TREE, DATA, COLUMNS, RESULTS = "Tree", "Data", "Columns", "Results"
-TEST, COMPARE = "Test", "Compare"
+SEGMENTS, TEST, CUTOFF, COMPARE = "Segments", "Test", "Cut-off", "Compare"
 NODE, SETTINGS = "Node", "Settings"
 # The user enters one of these at a time, and leaves it again.
 MODES = SIZE, PRUNE, PREDICT, PRACTICE = "Size", "Prune", "Predict", "Practice"
@@ -46,7 +46,9 @@ class Workspace(QSplitter):
         self._makers: dict[str, Callable[[], QWidget]] = {
             DATA: lambda: DataPage(document, dialogs),
             COLUMNS: lambda: ColumnsPage(document, dialogs),
-            RESULTS: lambda: ResultsPage(document, dialogs),
+            RESULTS: lambda: self._make_results(dialogs),
+            SEGMENTS: lambda: self.view(RESULTS).segments,
+            CUTOFF: lambda: self.view(RESULTS).cutoff,
             COMPARE: lambda: self.view(RESULTS).compare,
             NODE: lambda: Inspector(document),
             SETTINGS: lambda: GrowthPanel(document),
@@ -73,7 +75,17 @@ class Workspace(QSplitter):
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.bands, self.overfit = BandsBar(document), OverfitNotice(document, self.find_best_size)
-        stage = column(self.notice, self.overfit, self.bands, self.breadcrumb, self.search, self.tree_views, spacing=0)
+        self.giveaway = GiveawayNotice(document)
+        stage = column(
+            self.notice,
+            self.giveaway,
+            self.overfit,
+            self.bands,
+            self.breadcrumb,
+            self.search,
+            self.tree_views,
+            spacing=0,
+        )
         stage.setStretchFactor(self.tree_views, 1)
         self.middle.addWidget(holding(stage))
         self.middle.addWidget(self.rows)
@@ -218,6 +230,17 @@ class Workspace(QSplitter):
         }
         for key, value in kept.items():
             QSettings().setValue(key, value)
+
+    def _make_results(self, dialogs: Dialogs) -> QWidget:
+        from gui.pages.results import ResultsPage
+
+        page = ResultsPage(self.document, dialogs)
+        page.segments.node_chosen.connect(self._go_to)
+        return page
+
+    def _go_to(self, key: int) -> None:
+        self.show_tree_view(CARDS)
+        self.canvas.go_to(key)
 
     def _add_panel(self, name: str) -> None:
         close = configured(

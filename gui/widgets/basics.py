@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
     QLabel,
@@ -134,6 +135,28 @@ class Count(QSpinBox):
         self.valueChanged.connect(lambda value: chosen(value))
 
     def show_value(self, value: int) -> None:
+        self.blockSignals(True)
+        self.setValue(value)
+        self.blockSignals(False)
+
+    def wheelEvent(self, event: Any) -> None:
+        event.ignore()
+
+
+class Amount(QDoubleSpinBox):
+    """As `Count`, with decimals."""
+
+    def __init__(
+        self, name: str, low: float, high: float, chosen: Callable[[float], object], decimals: int = 2, suffix: str = ""
+    ) -> None:
+        super().__init__(decimals=decimals, minimum=low, maximum=high, suffix=suffix)
+        self.setAccessibleName(name)
+        self.setKeyboardTracking(False)
+        self.setMinimumWidth(80)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.valueChanged.connect(lambda value: chosen(value))
+
+    def show_value(self, value: float) -> None:
         self.blockSignals(True)
         self.setValue(value)
         self.blockSignals(False)

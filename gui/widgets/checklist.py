@@ -22,15 +22,30 @@ class Checklist(QDialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for option in options:
             QListWidgetItem(option, self.list).setCheckState(_TICKS[option in chosen])
-        self.list.scrollToItem(self.list.item(options.index(chosen[0])))
+        self.list.scrollToItem(self.list.item(options.index(chosen[0]) if chosen else 0))
         self.done_button = button("OK", self.accept, primary=True)
         self.done_button.setDefault(True)
+        self.done_button.setEnabled(bool(chosen))
+        every = button("All", lambda: self._tick_all(ticked=True), flat=True)
+        none = button("None", lambda: self._tick_all(ticked=False), flat=True)
         self.list.itemChanged.connect(lambda _: self.done_button.setEnabled(bool(self.chosen)))
         self.setLayout(
-            column(label(text), self.list, row(None, button("Cancel", self.reject), self.done_button), margin=14)
+            column(
+                label(text),
+                self.list,
+                row(every, none, None, button("Cancel", self.reject), self.done_button),
+                margin=14,
+            )
         )
         self.resize(460, 480)
 
     @property
     def chosen(self) -> list[str]:
         return [name for place, name in enumerate(self._options) if self.list.item(place).checkState() == _TICKS[True]]
+
+    def _tick_all(self, *, ticked: bool) -> None:
+        self.list.blockSignals(True)
+        for place in range(self.list.count()):
+            self.list.item(place).setCheckState(_TICKS[ticked])
+        self.list.blockSignals(False)
+        self.done_button.setEnabled(ticked)

@@ -1,16 +1,21 @@
 """Every question that blocks the window, behind one class that tests replace."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from engine.wording import shortened
+from gui.widgets.basics import Choice, line_edit
 from gui.widgets.checklist import Checklist
 from gui.widgets.ordering import Ordering
+from gui.widgets.question import Asking
+from gui.widgets.renaming import Renaming
 
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.arff *.tab *.parquet *.json *.jsonl *.html"
 
+_KINDS = {".xlsx": "Excel workbook", ".pptx": "PowerPoint deck"}
 _Button = QMessageBox.StandardButton
 
 
@@ -23,15 +28,17 @@ class Dialogs:
             QFileDialog.getOpenFileName(self.parent, title, self._folder(), f"{kinds};;All files (*)")[0]
         )
 
-    def file_to_save(self, title: str, suggestion: str) -> Path | None:
-        """The answer always has the suffix of the suggestion."""
-        suffix = Path(suggestion).suffix
-        start, kinds = str(Path(self._folder(), suggestion)), f"{suffix[1:].upper()} file (*{suffix})"
-        path = self._remembered(QFileDialog.getSaveFileName(self.parent, title, start, kinds)[0])
-        if path is None or path.suffix.lower() == suffix:
+    def file_to_save(self, title: str, suggestion: str, other_suffixes: Sequence[str] = ()) -> Path | None:
+        """The answer always has the suffix of the suggestion, or one of the others."""
+        suffixes = [Path(suggestion).suffix, *other_suffixes]
+        kinds = {f"{_KINDS.get(each, each[1:].upper() + ' file')} (*{each})": each for each in suffixes}
+        start = str(Path(self._folder(), suggestion))
+        name, kind = QFileDialog.getSaveFileName(self.parent, title, start, ";;".join(kinds))
+        path = self._remembered(name)
+        if path is None or path.suffix.lower() in suffixes:
             return path
         # The dialog could only warn about the name as it was typed.
-        path = path.with_name(path.name + suffix)
+        path = path.with_name(path.name + kinds.get(kind, suffixes[0]))
         return path if not path.exists() or self.ask(f"{path.name} already exists.", ["Replace"]) else None
 
     def ask(self, text: str, answers: Sequence[str]) -> str | None:
@@ -51,6 +58,24 @@ class Dialogs:
         """None is Cancel."""
         dialog = Checklist(self.parent, title, text, options, chosen)
         answer = dialog.chosen if dialog.exec() else None
+        dialog.deleteLater()
+        return answer
+
+    def choose_one(self, title: str, text: str, options: Sequence[str]) -> str | None:
+        choice = Choice(title, lambda _: None, [(shortened(option, 90), option) for option in options])
+        return str(choice.value) if Asking(self.parent, title, text, ("", choice)).is_answered() else None
+
+    def ask_range(self, title: str, text: str, low: str, high: str) -> tuple[str, str] | None:
+        first, last = line_edit("From"), line_edit("To")
+        first.setText(low)
+        last.setText(high)
+        is_answered = Asking(self.parent, title, text, ("From", first), ("To", last)).is_answered()
+        return (first.text(), last.text()) if is_answered else None
+
+    def rename_values(self, title: str, counts: Mapping[str, int]) -> dict[str, str] | None:
+        """The new name of each value; an empty one is missing."""
+        dialog = Renaming(self.parent, title, counts)
+        answer = dialog.new_names if dialog.exec() else None
         dialog.deleteLater()
         return answer
 

@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -82,16 +92,17 @@ class Grid(CopyingTable):
     # The row under the pointer, or -1.
     pointed = Signal(int)
 
-    def __init__(self, name: str, most_rows: int | None = None, *, by_cell: bool = False) -> None:
+    def __init__(self, name: str, most_rows: int | None = None, *, by_cell: bool = False, lines: int = 1) -> None:
         """With `most_rows`, the table is as tall as its rows, up to that many."""
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=lines > 1)
+        self._lines = lines
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
         self.cells, self._most_rows = _Cells(self), most_rows
         self.setModel(self.cells)
         self._bars = _Bars(self)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight if lines > 1 else Qt.TextElideMode.ElideMiddle)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         if not by_cell:
@@ -111,10 +122,21 @@ class Grid(CopyingTable):
         self.cells.heading, self.cells.rows = heading, rows
         self.cells.endResetModel()
         # Bars are among the first columns, and painting every cell through Python would be slow.
-        for section in range(min(len(heading), 3)):
+        for section in range(min(len(heading), 5)):
             has_bars = bool(rows) and isinstance(rows[-1][section], Bar)
             self.setItemDelegateForColumn(section, self._bars if has_bars else None)  # type: ignore[arg-type]
         self._measure()
+
+    @property
+    def selected_rows(self) -> list[int]:
+        return sorted(index.row() for index in self.selectionModel().selectedRows())
+
+    def select_rows(self, places: Sequence[int]) -> None:
+        selection, flag = QItemSelection(), QItemSelectionModel.SelectionFlag
+        for place in places:
+            selection.select(self.cells.index(place, 0), self.cells.index(place, len(self.cells.heading) - 1))
+        self.selectionModel().setCurrentIndex(self.cells.index(places[0], 0), flag.NoUpdate)
+        self.selectionModel().select(selection, flag.ClearAndSelect)
 
     def cells_to_copy(self) -> list[Sequence[str]]:
         """These tables are small, and a row means little without its heading."""
@@ -142,7 +164,7 @@ class Grid(CopyingTable):
             self._widths.append(max(measure(shortened(name, 24)), min(measure(longest), 220) + room) + 16)
         self._bars.text_widths = text_widths
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(self._lines * self.fontMetrics().height() + 7)
         self._arrange()
 
     def _arrange(self) -> None:

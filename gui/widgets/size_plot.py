@@ -45,7 +45,7 @@ class SizePlot(Chart):
     def draw(self, painter: QPainter, theme: Theme) -> None:
         if (sizing := self.sizing) is None:
             return
-        target, right = sizing.links.tree.target, self.span - _RIGHT
+        target, right = sizing.target, self.span - _RIGHT
         # The cross-validated curve fills the plot, and the training curve may leave it at the foot.
         high = float(max(sizing.errors.max(), sizing.bar))
         spread = float(high - sizing.errors.min()) or high or 1.0
@@ -109,7 +109,7 @@ class SizePlot(Chart):
 
     def _caption(self) -> str:
         assert self.sizing is not None
-        sizing, target = self.sizing, self.sizing.links.tree.target
+        sizing, target = self.sizing, self.sizing.target
         leaves, best = (
             counted(int(sizing.leaves[self.place]), "leaf", "leaves"),
             ", the best size" if self.place == sizing.best else "",

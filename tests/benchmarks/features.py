@@ -9,8 +9,9 @@ from engine.data.settings import Settings
 from engine.drawing.options import Picture
 from engine.explain.columns import DEFAULT_BINNING, overview
 from engine.export import formats
-from engine.judge.predict import predict_table
+from engine.export.tables import export_predictions
 from engine.judge.prune import Method
+from engine.judge.scoring import score_table
 from engine.judge.stability import stability_at
 from engine.project import commands
 from engine.project.history import History
@@ -55,10 +56,10 @@ def tasks(folder, rows):
     yield "Resample the root", partial(stability_at, work.tree, work.tree.dataset.rows, 1)
     for method in Method:
         yield f"Prune, {method}", partial(prune, work, method)
-    yield "Predict ten times the rows", partial(predict_table, [work.tree], work.settings.conventions, many)
+    yield "Predict ten times the rows", partial(score_table, [work.tree], work.settings.conventions, many)
     yield (
         "The same from file to CSV",
-        partial(formats.export_predictions, folder / "out.csv", History(work), many.source),
+        lambda: export_predictions(folder / "out.csv", History(work), read_table(many.source), {}),
     )
     for suffix in formats.SUFFIXES:
         arguments = folder / f"out{suffix}", History(work)

@@ -19,8 +19,9 @@ from engine.explain.curve import threshold_curve
 from engine.export.as_json import as_json
 from engine.id3.naming import asked_at, rule
 from engine.id3.questions import Cuts
-from engine.judge.predict import predict_form, predict_table
+from engine.judge.predict import predict_form
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
+from engine.judge.scoring import score_table
 from engine.project import commands
 from engine.project.work import revise
 from tests.helpers import exported_function, finished, table_of, work_on, write_csv
@@ -83,7 +84,7 @@ def test_cells_that_training_counted_as_missing_are_missing_in_other_files(tmp_p
     rows = [["dose", "class"], ["<5", "trace"], ["7", "low"], ["9", "high"]]
     work = finished(rows, Settings(kinds={"dose": Kind.NUMERIC}))
     assert commands.test_on(work, table_of(rows)).trial.figures.accuracy == 1
-    assert predict_table([work.tree], work.settings.conventions, table_of(rows))[2].text(0) == "trace"
+    assert score_table([work.tree], work.settings.conventions, table_of(rows)).added[0].text(0) == "trace"
     assert exported_function(work, tmp_path)({"dose": "<5"}) == "trace"
     assert predict_form(work.tree, work.schema, {"dose": "<5"})[1] == "dose is missing"
 

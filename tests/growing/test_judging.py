@@ -16,7 +16,8 @@ from engine.export.as_python import as_python
 from engine.id3 import moves
 from engine.id3.candidates import best_question
 from engine.judge.compare import differing
-from engine.judge.evaluate import gain_shares, training_fit, training_fit_by_level, try_on
+from engine.judge.evaluate import training_fit, training_fit_by_level, try_on
+from engine.judge.importance import importances
 from engine.judge.predict import predict_form
 from engine.judge.prune import Method, pessimistic_errors, plan_pruning
 from engine.project import commands
@@ -84,7 +85,7 @@ def test_the_measures_are_scikit_learns():
         precision_score(trial.answers.actual, trial.answers.predicted, average=None)
     )
     assert trial.recall == pytest.approx(recall_score(trial.answers.actual, trial.answers.predicted, average=None))
-    assert sum(share for _, share in gain_shares(trial.tree)) == pytest.approx(1)
+    assert sum(share for _, share in importances(trial.tree)) == pytest.approx(1)
 
 
 def test_accuracy_by_level_is_that_of_the_tree_cut_there():
@@ -130,7 +131,7 @@ def test_a_predicted_file_keeps_every_row_and_runs_no_formula(cli, tmp_path):
     assert [row[2] for row in rows] == ["'=1+1", "-3.5", '\'@a,"b"', "'+cmd", "007"]
     assert [row[0] for row in rows] == ["13", "40", "", "1.50", "33"]
     assert [row[3][0] for row in rows] == list("ABAAC")
-    assert [bool(row[-1]) for row in rows] == [False, False, True, False, True]
+    assert [bool(row[-3]) for row in rows] == [False, False, True, False, True]
     assert "read from it" in cli("--sample", "apps-ages", "--predict", source, "--export", source)[2]
 
 

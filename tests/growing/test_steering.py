@@ -17,8 +17,8 @@ from engine.id3.candidates import candidates_at
 from engine.id3.fast import search
 from engine.id3.measures import MEASURES
 from engine.id3.rules import Categories
-from engine.judge.predict import predict_table
 from engine.judge.prune import Method, plan_pruning
+from engine.judge.scoring import score_table
 from engine.judge.stability import stability_at
 from engine.project.history import History
 from tests.growing import textbook
@@ -124,7 +124,7 @@ def test_steered_trees_keep_their_limits_and_agree_with_weights_python_and_proje
         assert finished(*with_weights(rows, settings, weights), **rules).tree.keys.tolist() == tree.keys.tolist(), seed
         assert bytes_of(reopened(History(work), tmp_path).now.tree) == bytes_of(tree)
         mixed = [rows[0], *([random.choice(column) for column in zip(*rows[1:], strict=True)] for _ in range(30))]
-        expected = predict_table([tree], settings.conventions, table_of(mixed))[-4].cells.to_pylist()
+        expected = score_table([tree], settings.conventions, table_of(mixed)).added[0].cells.to_pylist()
         predict, as_read = exported_function(work, tmp_path), str if criterion in CRITERIA else float
         assert [predict(dict(zip(rows[0], row, strict=True))) for row in mixed[1:]] == [*map(as_read, expected)]
 

@@ -16,7 +16,7 @@ from engine.data.settings import Settings
 from engine.drawing.options import Picture, Style
 from engine.export.as_python import as_python
 from engine.id3.rules import Categories
-from engine.judge.predict import predict_table
+from engine.judge.scoring import score_table
 from engine.project import commands
 from engine.project.work import begin
 from engine.reading.files import read_table
@@ -85,7 +85,7 @@ def test_a_long_solution_says_where_it_is_cut(cli, tmp_path):
 def assert_predicts_as_the_app(work, rows, folder):
     (folder / "tree.py").write_text(as_python([work.tree], work.settings.conventions), "utf-8")
     predict = runpy.run_path(str(folder / "tree.py"))["predict"]
-    expected = predict_table([work.tree], work.settings.conventions, table_of(rows))[-4].cells.to_pylist()
+    expected = score_table([work.tree], work.settings.conventions, table_of(rows)).added[0].cells.to_pylist()
     assert [predict(dict(zip(rows[0], row, strict=True))) for row in rows[1:]] == expected
 
 

@@ -83,7 +83,7 @@ def test_predicting_a_row_a_form_and_a_file(app, tmp_path):
         tmp_path / "out.csv",
     ]
     app.click(panel.file_button)
-    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1] == "Sunny,High,Weak,No,1,6,"
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1] == "Sunny,High,Weak,No,1,6,,1,0"
 
 
 def test_practice_hides_the_answers_and_marks_the_student(app):

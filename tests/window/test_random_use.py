@@ -50,9 +50,13 @@ def act(app, random, folder):
         count.stepBy(random.choice([-1, 1, 2]))
     elif kind == 17 and (data := app.workspace.views.get("Data")) and data.isVisible():
         data.setCurrentIndex(random.randrange(3))
+        data.cells.search.setText(random.choice(["", "", "v", "7"]))
         if (model := data.cells.sheet.cells).rowCount() and data.cells.isVisible():
             cell = model.index(random.randrange(model.rowCount()), random.randrange(model.columnCount()))
             model.setData(cell, random.choice(["", "7", "v1", "k0", "<b>", "1,5"]))
+    elif kind == 17 and app.tree and not app.document.practising:
+        random.choice([*app.window.menus.submenus[Submenu.INTEREST].actions(), app.action("Segments")]).trigger()
+        app.window.menus.submenus[Submenu.INTEREST].aboutToShow.emit()
     elif kind == 18:
         for tabs in (app.inspector.explanations.tabBar(), app.workspace.side.tabBar()):
             QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(random.randrange(tabs.count())).center())
@@ -90,9 +94,14 @@ def test_random_use(seed, app, tmp_path):
     app.dialogs.ask = lambda text, answers: random.choice([*answers, answers[-1], None])
     app.dialogs.choose_several = lambda title, text, names, _: [name for name in names if random.random() < 0.4]
     app.dialogs.put_in_order = lambda title, names: random.sample(names, random.choice([0, len(names)]))
+    app.dialogs.choose_one = lambda title, text, names: random.choice([*names, None])
+    app.dialogs.ask_range = lambda title, text, low, high: random.choice([(low, high), ("3", high), ("x", ""), None])
+    app.dialogs.rename_values = lambda title, counts: {
+        name: random.choice([name, name, "k0", "4", ""]) for name in counts
+    }
     app.dialogs.ask_text = lambda *_: random.choice([None, "", "<b>loyal"])
     app.dialogs.file_to_open = lambda *_, **__: random.choice(tables)
-    app.dialogs.file_to_save = lambda title, name: tmp_path / f"out.{name.rpartition('.')[2]}"
+    app.dialogs.file_to_save = lambda title, name, *_: tmp_path / f"out.{name.rpartition('.')[2]}"
     for _ in range(int(os.environ.get("TREESTEP_ACTIONS", 250))):
         act(app, random, tmp_path)
         # Half of the time the next action comes while work is still going on.

@@ -64,7 +64,7 @@ def test_a_count_is_offered_as_the_weight_and_shown_beside_the_rows(app, tmp_pat
         write_csv(tmp_path / "t.csv", [["sky", "count", "go"], ["sun", 30, "yes"], ["sun", 2, "no"], ["rain", 8, "no"]])
     )
     assert "count" in app.tree.dataset.index_of
-    app.click(app.workspace.notice.weigh)
+    app.click(app.workspace.notice.take)
     assert {"10", "30", "3 rows, weight 40"} <= set(texts_of(app.canvas.scene.cards[0]))
     assert app.inspector.explanations.sums.counts.cells.rows[-1] == ["all", "10", "30", "40", "3"]
     app.press("Columns")
@@ -75,7 +75,7 @@ def test_a_count_is_offered_as_the_weight_and_shown_beside_the_rows(app, tmp_pat
     assert ("no weight" in app.dialogs.told[-1], app.document.work.settings.weight) == (True, "count")
     app.click_cell(fields.list, 1)
     app.choose(fields.role, "used")
-    assert (app.tree.target.weights, app.workspace.notice.weigh.isVisible()) == (None, False)
+    assert (app.tree.target.weights, app.workspace.notice.take.isVisible()) == (None, False)
 
 
 def test_switching_between_labels_keeps_the_steps_of_each(app):

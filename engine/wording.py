@@ -6,27 +6,31 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 MISSING = "(missing)"
+USUAL_DECIMALS = 3
+# XML has no way to write these characters.
+NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def figure(value: float) -> str:
-    """Three decimals as on paper: halves round up, and what is not zero never reads as zero."""
-    if 1e-12 < value < 0.0005:
-        return f"{value:.5f}" if value >= 0.000005 else f"{value:.0e}"
-    return f"{value + 1e-12:.3f}"
+def figure(value: float, decimals: int = USUAL_DECIMALS) -> str:
+    """As on paper: halves round up, and what is not zero never reads as zero."""
+    half = 0.5 * 10.0**-decimals
+    if 1e-12 < value < half:
+        return f"{value + 1e-15:.{decimals + 2}f}" if value >= half / 100 else f"{value:.0e}"
+    return f"{value + 1e-12:.{decimals}f}"
 
 
-def amount(value: float) -> str:
-    """A figure in the user's own units, which may be of any size."""
+def amount(value: float, decimals: int = USUAL_DECIMALS) -> str:
+    """A figure in the user's own units. A large one has fewer decimals, and a small one more."""
     size = abs(value)
     if size and not 1e-5 <= size < 1e15:
-        return f"{value:.3e}"
+        return f"{value:.{decimals}e}"
     if 0 < size < 0.1:
-        return with_decimals(value, 2 - math.floor(math.log10(size)))
-    return with_decimals(value, 3 if size < 1_000 else 1 if size < 100_000 else 0)
+        return with_decimals(value, decimals - 1 - math.floor(math.log10(size)))
+    return with_decimals(value, max(decimals - (0 if size < 1_000 else 2 if size < 100_000 else 3), 0))
 
 
 def with_decimals(value: float, decimals: int) -> str:
@@ -34,12 +38,12 @@ def with_decimals(value: float, decimals: int) -> str:
     return f"{value + math.copysign(1e-9 * 10.0**-decimals, value):z,.{decimals}f}"
 
 
-def brief_amount(value: float) -> str:
+def brief_amount(value: float, decimals: int = USUAL_DECIMALS) -> str:
     """As `amount`, where room is short."""
     for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if size <= abs(value) < 1e15:
             return f"{value / size:.4g} {word}"
-    return amount(value)
+    return amount(value, decimals)
 
 
 def weight_text(weight: float) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.project.history import History
+from gui.filing.export_kinds import FORMATS, Product
 from gui.shell.actions import Submenu
 from gui.shell.window import Window
 from gui.state.document import Document
@@ -163,10 +164,21 @@ class Driver:
         self.click(tabs, tabs.tabRect([tabs.tabText(i) for i in range(tabs.count())].index(tab)).center())
         return self.inspector.explanations
 
-    def export(self, name, format="PNG picture", **choices):
+    def choose_format(self, format, subject=None):
+        dialog = self.window.export_dialog
+        if subject is None and dialog.format.findText(format, Qt.MatchFlag.MatchStartsWith) < 0:
+            subject = next(each.value for each in Product if any(name.startswith(format) for name in FORMATS[each]))
+        for choice, text in ((dialog.subject, subject), (dialog.format, format)):
+            if text:
+                choice.setCurrentIndex(choice.findText(text, Qt.MatchFlag.MatchStartsWith))
+                choice.activated.emit(choice.currentIndex())
+
+    def export(self, name, format="PNG picture", subject=None, **choices):
         self.press("Export")
         dialog = self.window.export_dialog
-        for field, text in {"format": format, **choices}.items():
+        self.choose_format(format, subject)
+        self.settle()
+        for field, text in choices.items():
             self.choose(getattr(dialog, field), text)
         self.dialogs.files.append(self.folder / name)
         self.click(dialog.save_button)

@@ -144,8 +144,13 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--transparent", **switch, help="leave the background clear")
     add("--left-to-right", **switch, help="draw sideways")
     add("--title", default="", metavar="TEXT", help="a title above the picture or page")
-    add("--frames", choices=("step", "level"), help="one numbered PNG, or GIF frame, for each step or level")
-    add("--worksheet", **switch, help="make the .html a worksheet with an answer key")
+    add("--frames", choices=("step", "level"), help="a PNG, GIF frame or slide for each step or level")
+    add("--decimals", type=_within(int, 1, 8), metavar="N", help="of every entropy and gain (3)")
+    add("--solution", **switch, help="make the .pdf a worked solution, as an .html or .tex is")
+    add("--worksheet", **switch, help="make the .pdf, .html or .tex a worksheet, with no answers")
+    add("--key", **switch, help="with --worksheet: its answers")
+    add("--versions", type=_within(int, 1, 100), metavar="N", help="with --worksheet: N small tables, drawn by --seed")
+    add("--ties", **switch, help="let those versions have ties")
     options = parser.parse_args(arguments)
     if options.test and options.test_share:
         parser.error("Give --test or --test-share, not both.")
@@ -163,6 +168,10 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
         parser.error("Give one of --segments, --rows and --predict: each says what the table is to hold.")
     if any(len(words) < 3 for words in options.merge) or any(len(words) < 2 for words in options.where):
         parser.error("Give --merge a column, a new name and its values; and --where a column and its values.")
+    if (options.key or options.versions or options.ties) and not options.worksheet:
+        parser.error("--key, --versions and --ties go with --worksheet.")
+    if options.solution and options.worksheet:
+        parser.error("Give --solution or --worksheet, not both. A worksheet's solution is its --key.")
     if options.top_down and options.left_to_right:
         parser.error("Choose one of --top-down and --left-to-right.")
     if len(options.regions or ()) > 2 or (options.overview and options.regions is not None):

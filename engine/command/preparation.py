@@ -57,7 +57,9 @@ def _with_interest(options: Namespace, history: History) -> History:
             if options.positive is not None:
                 history = history.then(set_interest(history.now, options.positive), Change.INTEREST)
             if cutoff is not None:
-                history = history.then(set_cutoff(history.now, cutoff), Change.CUTOFF)
+                history = history.then(
+                    set_cutoff(history.now, cutoff, options.costs and tuple(options.costs)), Change.CUTOFF
+                )
         except InputError as problem:
             problems.append(problem)
     # Of several targets, only some may have the class.

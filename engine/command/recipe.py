@@ -190,6 +190,7 @@ def _settings(options: Namespace, table: Table, base: Settings, known: Schema | 
         and not options.validation
         and (base.validation_share or VALIDATION_SHARE),
         seed=options.seed,
+        decimals=options.decimals,
     )
     names = [table.names[index] for index in targets_in(table, settings)]
     if options.weight and settings.weight in names:

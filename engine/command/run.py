@@ -10,7 +10,7 @@ from engine.command import recipe
 from engine.command.preparation import matches_in
 from engine.data.attribute import Kind
 from engine.data.prepare import NeedsBands
-from engine.drawing.options import Picture, Style
+from engine.drawing.options import Handout, HandoutKind, Picture, Style, Subject, Versions
 from engine.errors import InputError
 from engine.export import formats
 from engine.export.as_text import as_outline
@@ -54,7 +54,7 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
             f"{quoted(weight)} is used as an ordinary column. If it says how much each row counts, give it as --weight."
         )
     style = Style(sideways=options.left_to_right, may_turn=not options.top_down, plain=options.plain)
-    view = "overview" if options.overview else "cards" if options.regions is None else "regions"
+    view = Subject.OVERVIEW if options.overview else Subject.CARDS if options.regions is None else Subject.REGIONS
     picture = Picture(
         style,
         options.theme,
@@ -66,7 +66,7 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         view=view,
         columns=tuple(map(work.table.named, options.regions or ())),
         frames=options.frames,
-        worksheet=options.worksheet,
+        handout=_handout(options),
     )
     for path in paths:
         if formats.suffix_of(path) == ".xlsx" or (formats.suffix_of(path) == ".csv" and any(tables.values())):
@@ -83,6 +83,14 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
             print(as_outline(work, folds), end="", flush=True)
     for note in dict.fromkeys(told):
         print("note:", note, file=sys.stderr)
+
+
+def _handout(options: Namespace) -> Handout | None:
+    if not options.worksheet:
+        return Handout() if options.solution else None
+    seed = 1 if options.seed is None else options.seed
+    versions = Versions(options.versions, seed, options.ties) if options.versions else None
+    return Handout(HandoutKind.KEY if options.key else HandoutKind.WORKSHEET, versions)
 
 
 def _export_table(options: Namespace, path: Path, history: History) -> list[str]:

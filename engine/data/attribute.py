@@ -1,7 +1,7 @@
 """A column once it has been understood: numbers, or codes of categories."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
@@ -70,6 +70,10 @@ class Attribute:
     def to_its_precision(self, values: Array) -> Array:
         """Other values for this column. Where it holds plain days, its thresholds are days, and times are dropped."""
         return values - values % SECONDS_A_DAY if self.kind == Kind.DATE and not self.has_times else values
+
+    def of_rows(self, rows: Array) -> "Attribute":
+        """As a column of a table that holds just these."""
+        return replace(self, values=self.values[rows], source=None)
 
     def show(self, value: float) -> str:
         """A value as the user reads it."""

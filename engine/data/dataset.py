@@ -11,6 +11,7 @@ from engine.data.bins import Binning, binned
 from engine.data.packing import Pack, pack
 from engine.data.subgroup import Filter
 from engine.data.target import Target
+from engine.wording import USUAL_DECIMALS
 
 _MOST_REPEATS = 500_000
 
@@ -32,6 +33,7 @@ class Dataset:
     packs: tuple[Pack, ...] = ()
     # What picked these rows out of the table.
     filters: tuple[Filter, ...] = ()
+    decimals: int = USUAL_DECIMALS
 
     @property
     def classes(self) -> tuple[str, ...]:

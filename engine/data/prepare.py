@@ -39,7 +39,7 @@ def prepare(schema: Schema) -> Dataset:
         raise InputError("There are too few rows to hold any out.")
     attributes = tuple(field.attribute for field in schema.used)
     dataset = Dataset(attributes, _target(schema), parts.training, parts.test, parts.validation, settings.binning)
-    return replace(dataset, filters=schema.filters).trained_on(parts.training)
+    return replace(dataset, filters=schema.filters, decimals=settings.decimals).trained_on(parts.training)
 
 
 def _target(schema: Schema) -> Target:

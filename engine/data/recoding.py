@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from engine.data.alike import codes_among
 from engine.data.interpret import Conventions, Texts
 from engine.data.table import Column, Table, without_empty
-from engine.data.ticks import options_in
+from engine.data.ticks import TICK_SEPARATORS, options_in
 
 YES, NO = "yes", "no"
+_DONE = " (recoded)"
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,18 @@ class Ticks:
     options: tuple[str, ...]
     names: tuple[str, ...]
 
+    @property
+    def separators(self) -> str:
+        """Another file may use any mark that is in no option. This table's own comes first."""
+        return self.separator + "".join(
+            mark for mark in TICK_SEPARATORS if mark not in self.separator + "".join(self.options)
+        )
+
     def applied_to(self, table: Table, conventions: Conventions) -> Table:
         column = table.column(self.column)
         texts = Texts(column, conventions)
-        ticked = [set(options_in(text, self.separator)) for text in texts.texts.to_pylist()]
+        alike = str.maketrans(dict.fromkeys(self.separators, self.separator))
+        ticked = [set(options_in(text.translate(alike), self.separator)) for text in texts.texts.to_pylist()]
         added = []
         for option, name in zip(self.options, self.names, strict=True):
             answers = pa.array([YES if option in each else NO for each in ticked], pa.string(), mask=texts.blank)
@@ -69,10 +78,46 @@ Recoding = Merge | Ticks
 
 
 def recoded(table: Table, recodings: Sequence[Recoding], conventions: Conventions) -> Table:
+    done = {name for name in _not_repeatable(recodings) if name + _DONE in table.names and name not in table.names}
+    table = table.with_names({name + _DONE: name for name in done}) if done else table
     for recoding in recodings:
-        if table.match(recoding.column):
+        if table.match(recoding.column) and recoding.column not in done:
             table = recoding.applied_to(table, conventions)
     return table
+
+
+def marked_as_recoded(table: Table, recodings: Sequence[Recoding]) -> Table:
+    """For a file that may be read again: a scale that has been reversed must not be reversed twice."""
+    return table.with_names({name: name + _DONE for name in _not_repeatable(recodings)})
+
+
+def with_ticks_renewed(before: Table, after: Table, recodings: Sequence[Recoding], conventions: Conventions) -> Table:
+    """Once cells of a column that was split have been edited."""
+    for place, ticks in enumerate(recodings):
+        if not (isinstance(ticks, Ticks) and ticks.column in before.names and ticks.column in after.names):
+            continue
+        source = after.column(ticks.column)
+        if source.cells is not before.column(ticks.column).cells and len(after) >= len(before):
+            made = recoded(
+                Table("", (source,)),
+                [ticks, *(each for each in recodings[place:] if each.column in ticks.names)],
+                conventions,
+            )
+            after = replace(
+                after,
+                columns=tuple(made.column(each.name) if each.name in ticks.names else each for each in after.columns),
+            )
+    return after
+
+
+def _not_repeatable(recodings: Sequence[Recoding]) -> set[str]:
+    merges = [each for each in recodings if isinstance(each, Merge)]
+    return {
+        first.column
+        for place, first in enumerate(merges)
+        for later in merges[place:]
+        if later.column == first.column and first.changes.keys() & set(later.changes.values())
+    }
 
 
 def source_of(name: str, recodings: Sequence[Recoding]) -> str:

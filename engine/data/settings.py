@@ -10,6 +10,7 @@ from engine.data.interpret import Conventions
 from engine.data.recoding import Recoding
 from engine.data.subgroup import Filter
 from engine.data.target import Interest
+from engine.wording import USUAL_DECIMALS
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Settings:
     test_share: float = 0.0
     validation_share: float = 0.0
     seed: int = 1
+    # Of every entropy and gain that is shown.
+    decimals: int = USUAL_DECIMALS
 
     def renaming(self, old: str, new: str) -> "Settings":
         def named(name: str) -> str:

@@ -33,6 +33,8 @@ class Interest:
     label: str
     # A node predicts the class if its rate there is at least this. With None, the majority decides.
     cutoff: float | None = None
+    # Those of a miss and of a false alarm, if the cut-off came from them.
+    costs: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)

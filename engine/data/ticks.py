@@ -10,7 +10,7 @@ from engine.data.table import Reason
 
 MOST_OPTIONS = 60
 SEVERAL_TICKS = Reason("several ticks in a cell", "Its cells list several options. Split it into a column for each.")
-_SEPARATORS = "|;,"
+TICK_SEPARATORS = "|;,"
 _MOST_LOOKED_AT = 5_000
 
 
@@ -21,7 +21,7 @@ def options_in(text: str, separator: str) -> list[str]:
 def tick_separator(attribute: Attribute) -> str | None:
     """The mark between options, if a few options make up most of the column's many values."""
     labels = attribute.labels[:_MOST_LOOKED_AT]
-    for separator in _SEPARATORS:
+    for separator in TICK_SEPARATORS:
         lists = [options_in(label, separator) for label in labels if separator in label]
         if len(lists) < 3:
             continue

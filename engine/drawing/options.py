@@ -1,7 +1,7 @@
 """What a picture shows and how large it is."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from engine.id3.tree import ROOT_KEY
 
@@ -32,6 +32,35 @@ class Style:
     numbers: bool = True
 
 
+class HandoutKind(Enum):
+    SOLUTION = auto()
+    WORKSHEET = auto()
+    KEY = auto()
+    # As two files.
+    WORKSHEET_AND_KEY = auto()
+
+
+@dataclass(frozen=True)
+class Versions:
+    """Different small tables, in place of the user's own."""
+
+    count: int
+    seed: int = 1
+    allows_ties: bool = False
+
+
+@dataclass(frozen=True)
+class Handout:
+    kind: HandoutKind = HandoutKind.SOLUTION
+    versions: Versions | None = None
+
+
+class Subject(StrEnum):
+    CARDS = "cards"
+    OVERVIEW = "overview"
+    REGIONS = "regions"
+
+
 @dataclass(frozen=True)
 class Picture:
     style: Style = Style()
@@ -47,7 +76,16 @@ class Picture:
     levels: int | None = None
     # "step" or "level", for a series of pictures.
     frames: str | None = None
-    worksheet: bool = False
-    # "overview" or "regions", in place of the cards; and the two columns of the regions.
-    view: str = "cards"
+    handout: Handout | None = None
+    # In a deck, the regions go beside the cards.
+    view: Subject = Subject.CARDS
+    # Those of the regions.
     columns: tuple[str, ...] = ()
+
+    def is_a_deck(self, suffix: str) -> bool:
+        return suffix == ".pptx" or (suffix == ".pdf" and self.frames is not None and self.handout is None)
+
+    def handout_for(self, suffix: str) -> Handout | None:
+        if suffix in (".html", ".tex"):
+            return self.handout or Handout()
+        return self.handout if suffix == ".pdf" else None

@@ -1,6 +1,7 @@
 """The rows over two columns, and the regions that the tree cuts that plane into."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -129,6 +130,12 @@ def plane_of(dataset: Dataset, across: str, up: str) -> Plane:
     return Plane(
         dataset, scales, rows, np.column_stack([scale.places_of(rows, random.random(len(rows))) for scale in scales])
     )
+
+
+def plane_for(tree: Tree, columns: Sequence[str]) -> Plane:
+    """Over two columns, over one and the target, or with none given over the usual two."""
+    across, up = (*columns, tree.target.name)[:2] if columns else usual_columns(tree)
+    return plane_of(tree.dataset, across, up)
 
 
 def regions_of(tree: Tree, plane: Plane) -> Regions:

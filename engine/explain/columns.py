@@ -1,6 +1,7 @@
 """The columns before any tree: the entropy of each, and the information that pairs share."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -8,8 +9,9 @@ from engine.arrays import Array, cross_count
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import Binning, binned
 from engine.data.dataset import Dataset
-from engine.explain.formula import Answer, Line
-from engine.explain.terms import entropy_terms, plain_weight
+from engine.explain.digits import plain_weight
+from engine.explain.formula import Line, Term
+from engine.explain.terms import entropy_terms, figures_of, result_of, subtracted
 from engine.id3.scores import TOLERANCE, entropy
 from engine.progress import in_parallel, monitor
 from engine.wording import figure, weight_text
@@ -98,21 +100,21 @@ def contingency(x: Profile, y: Profile, most: int = 60) -> list[list[str]]:
     return [["", *columns, "all"], *body]
 
 
-def pair_working(x: Profile, y: Profile, *, nats: bool) -> list[Line]:
-    joint, unit = _joint_counts(x, y), np.log(2) if nats else 1.0
+def pair_working(x: Profile, y: Profile, decimals: int, *, nats: bool) -> list[Line]:
+    joint, unit, show = _joint_counts(x, y), np.log(2) if nats else 1.0, partial(figure, decimals=decimals)
     h_x, h_y, h_xy = (float(entropy(counts)) * unit for counts in (x.counts, y.counts, joint))
     left = max(h_xy - h_x, 0.0)
 
-    def difference(name: str, formula: str, a: float, b: float, result: float) -> list[tuple[str, ...]]:
-        return [(name,), (f"= {formula}",), (f"= {figure(a)}",), (f"− {figure(b)}",), ("= ", Answer(figure(result)))]
+    def difference(name: str, formula: str, first: float, second: float, result: float) -> list[Term]:
+        return [(name,), (f"= {formula}",), *subtracted(figures_of([first, second], show), result_of(result, show))]
 
     shared = difference("I(X;Y)", "H(Y) − H(Y|X)", h_y, left, mutual_information(x, y) * unit)
     return [
-        Line([("H(X)",), *entropy_terms(x.counts, nats=nats)], "Each column alone"),
-        Line([("H(Y)",), *entropy_terms(y.counts, nats=nats)]),
-        Line([("H(X,Y)",), *entropy_terms(joint, nats=nats)], "The two together"),
-        Line([*difference("H(Y|X)", "H(X,Y) − H(X)", h_xy, h_x, left)], "What is left of Y once X is known"),
-        Line([*shared], "What X tells about Y"),
+        Line([("H(X)",), *entropy_terms(x.counts, show, nats=nats)], "Each column alone"),
+        Line([("H(Y)",), *entropy_terms(y.counts, show, nats=nats)]),
+        Line([("H(X,Y)",), *entropy_terms(joint, show, nats=nats)], "The two together"),
+        Line(difference("H(Y|X)", "H(X,Y) − H(X)", h_xy, h_x, left), "What is left of Y once X is known"),
+        Line(shared, "What X tells about Y"),
     ]
 
 

@@ -28,6 +28,11 @@ class Curve:
     means: Array | None
     missing_joins: int | None
     is_weighted: bool
+    decimals: int
+    # The node's rows by their value, with the missing ones last; and how many lie at or below each threshold.
+    rows: Array
+    below: Array
+    known: int
 
     def gap_at(self, value: float) -> int:
         return int(np.clip(np.searchsorted(self.values, value, "right") - 1, 0, len(self.scores) - 1))
@@ -67,4 +72,8 @@ def threshold_curve(tree: Tree, rows: Array, attribute: int, missing_joins: int 
         means,
         missing_joins,
         target.weights is not None,
+        tree.dataset.decimals,
+        rows,
+        gaps + 1,
+        len(values),
     )

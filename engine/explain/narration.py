@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.data.target import Quantity, cutoff_of, with_interest
 from engine.id3.candidates import Candidate, candidates_at
 from engine.id3.describing import prediction_text, rate_text, statistics_text, stop_reason, tied_classes
+from engine.id3.measures import GINI
 from engine.id3.naming import asked_at, label_of, question_text, rule, way_in
 from engine.id3.nodes import Status
 from engine.id3.tree import Tree
@@ -14,7 +15,7 @@ _NAME = 44
 
 
 def score_text(tree: Tree, value: float) -> str:
-    return tree.measure.show(value) + tree.measure.unit
+    return tree.show(value) + tree.measure.unit
 
 
 def ranked_by(tree: Tree) -> str:
@@ -33,18 +34,23 @@ def why_split(tree: Tree, node: int, candidates: Sequence[Candidate] | None = No
     if tree.is_forced[node]:
         forced = f"{who} forced {asked}, whose {measure} is {score_text(tree, float(tree.score[node]))}"
         if tree.given_up(node) and candidates:
-            cost = tree.measure.show(tree.given_up(node))
+            cost = tree.show(tree.given_up(node))
             return f"{forced}, giving up {cost} against {candidate_name(tree, candidates[0])}"
         return forced if tree.rules.charge else f"{forced}, which no other column beats"
     rivals = [candidate_name(tree, c) for c in candidates if c.top and c.question.attribute != question.attribute]
     if rivals:
-        return f"{asked} ties with {listed(rivals, 3)} at {best} and wins as the first column"
+        is_first = candidates[0].question.attribute == question.attribute
+        how = "wins as the first column" if is_first else "was picked"
+        return f"{asked} ties with {listed(rivals, 3)} at {best} and {how}"
     if (
         tree.rules.charge
         and candidates
         and max(c.score for c in candidates) > candidates[0].score + tree.tolerance(node)
     ):
         return f"{asked} has a {measure} of {best}: the highest, once columns are charged for offering many splits"
+    if tree.measure is GINI:
+        weighted = tree.show(max(float(tree.impurity[node] - tree.best_score[node]), 0))
+        return f"{asked} has the lowest weighted Gini, {weighted}, and so the highest {measure}, {best}"
     return f"{asked} has the highest {measure}, {best}"
 
 

@@ -1,22 +1,24 @@
 """The impurity of one group of rows, written out term by term."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import MEAN
+from engine.data.target import MEAN, WEIGHT
+from engine.explain.digits import Figure, weight_figure, with_enough_digits
 from engine.explain.formula import Answer, Fraction, Name, Term
 from engine.id3.measures import ENTROPY, ERROR, GINI_INDEX, SPREAD, Impurity
 from engine.id3.scores import deviation, entropy, error, gini, variance
-from engine.wording import amount, figure, number, shortened, weight_text, with_decimals
+from engine.wording import number, shortened, with_decimals
 
 # Beyond this many terms, equal ones are written once with a multiplier.
 _PLAIN_TERMS = 5
 _MOST_TERMS = 30
 MOST_VALUES = 16
+# Prints a value with the user's decimals.
+Show = Callable[[float], str]
 
 
 class Group(NamedTuple):
@@ -27,106 +29,152 @@ class Group(NamedTuple):
     is_weighted: bool = False
 
 
-def impurity_lines(group: Group, impurity: Impurity) -> list[list[Term]]:
+def impurity_lines(group: Group, impurity: Impurity, show: Show) -> list[list[Term]]:
     subject = _of(impurity.symbol, group)
     if not impurity.for_quantity:
         terms = {ENTROPY: entropy_terms, GINI_INDEX: _gini_terms, ERROR: _error_terms}[impurity]
-        return [[subject, *terms(group.statistics)]]
-    lines = [_mean_terms(group), _variance_terms(group)]
+        return [[subject, *terms(group.statistics, show)]]
+    lines = [_mean_terms(group, show), _variance_terms(group, show)]
     if impurity is SPREAD:
-        spread, result = amount(float(variance(group.statistics))), amount(float(deviation(group.statistics)))
-        lines.append([subject, (f"= √{spread}",), ("= ", Answer(result))])
+        result = result_of(deviation(group.statistics), show)
+        (spread,) = with_enough_digits(figures_of([variance(group.statistics)], show), lambda v: v[0] ** 0.5, result)
+        lines.append([subject, (f"= √{spread}",), equals(result)])
     return lines
 
 
-def entropy_terms(counts: Array, *, nats: bool = False) -> list[Term]:
+def entropy_terms(counts: Array, show: Show, *, nats: bool = False) -> list[Term]:
     """From the first equals sign: the fractions, the value of each term, and their sum."""
-    total, unit = float(counts.sum()), np.log(2) if nats else 1.0
-    groups, terms, values = _grouped(counts), list[Term](), []
-    for count, times in groups:
-        share = share_of(count, total)
-        terms.append((_times(times), share, " ln " if nats else " log₂ ", share))
-        values.append(abs(times * count / total * np.log2(count / total)) * unit)
-    if len(groups) > _MOST_TERMS:
-        terms[_MOST_TERMS:] = [(f"{sum(times for _, times in groups[_MOST_TERMS:])} more terms",)]
+    log, log_name = (np.log, " ln ") if nats else (np.log2, " log₂ ")
+    weights, times = _grouped(counts)
+
+    def parts(shares: Array) -> Array:
+        return abs(times * shares * log(shares))
+
+    result = result_of(entropy(counts) * (np.log(2) if nats else 1), show)
+    fractions = _shares(weights, counts.sum(), lambda shares: parts(shares).sum(), result)
+    terms: list[Term] = [(_times(each), share, log_name, share) for each, share in zip(times, fractions, strict=True)]
+    values = parts(weights / counts.sum()).tolist()
+    if len(terms) > _MOST_TERMS:
+        terms[_MOST_TERMS:] = [(f"{times[_MOST_TERMS:].sum()} more terms",)]
         values[_MOST_TERMS:] = [sum(values[_MOST_TERMS:])]
-    return [*sum_of("= − ", "− ", terms), *added_up([*map(figure, values)], figure(float(entropy(counts)) * unit))]
+    return [*sum_of("= − ", "− ", terms), *added_up(figures_of(values, show), result)]
 
 
-def share_of(part: float, whole: float) -> Fraction:
-    return Fraction(plain_weight(part), plain_weight(whole))
+def figures_of(values: Iterable[Any], show: Show) -> list[Figure]:
+    return [Figure(float(value), show(float(value))) for value in values]
 
 
-def plain_weight(weight: float) -> str:
-    return weight_text(weight).replace(",", "")
+def result_of(value: Any, show: Show) -> str:
+    return Figure(float(value), show(float(value))).as_result
+
+
+def equals(result: str) -> Term:
+    return "= ", Answer(result.replace("-", "−", 1) if result.startswith("-") else result)
 
 
 def sum_of(first: str, sign: str, terms: Sequence[Term]) -> list[Term]:
     return [(sign if index else first, *term) for index, term in enumerate(terms)]
 
 
-def added_up(values: Sequence[str], result: str) -> list[Term]:
-    parts = sum_of("= ", "+ ", [(value,) for value in values]) if len(values) > 1 else []
-    return [*parts, ("= ", Answer(result))]
+def added_up(figures: Sequence[Figure], result: str) -> list[Term]:
+    texts = with_enough_digits(figures, np.sum, result) if len(figures) > 1 else []
+    return [*sum_of("= ", "+ ", [(text,) for text in texts]), equals(result)]
 
 
-def _gini_terms(counts: Array) -> list[Term]:
-    groups, total = _grouped(counts), float(counts.sum())
-    squares: list[Term] = [(f"{_times(times)}(", share_of(count, total), ")²") for count, times in groups]
-    values = [(f"− {figure(times * (count / total) ** 2)}",) for count, times in groups]
-    return [("= 1",), *sum_of("− ", "− ", squares), ("= 1",), *values, ("= ", Answer(figure(float(gini(counts)))))]
+def subtracted(figures: Sequence[Figure], result: str) -> list[Term]:
+    first, second = with_enough_digits(figures, lambda pair: pair[0] - pair[1], result)
+    return [(f"= {first}",), (f"− {second}",), equals(result)]
 
 
-def _error_terms(counts: Array) -> list[Term]:
-    return [("= 1",), ("− ", share_of(counts.max(), counts.sum())), ("= ", Answer(figure(float(error(counts)))))]
+def divided(top: Figure, bottom: Figure, result: str) -> list[Term]:
+    above, below = with_enough_digits([top, bottom], lambda pair: pair[0] / pair[1], result)
+    return [("= ", Fraction(above.replace("-", "−", 1) if above.startswith("-") else above, below)), equals(result)]
 
 
-def _mean_terms(group: Group) -> list[Term]:
+def _shares(parts: Array, whole: float, work_out: Callable[[Array], float], result: str) -> list[Fraction]:
+    figures = [weight_figure(float(weight)) for weight in (whole, *parts)]
+    bottom, *tops = with_enough_digits(figures, lambda weights: work_out(weights[1:] / weights[0]), result)
+    return [Fraction(top, bottom) for top in tops]
+
+
+def _gini_terms(counts: Array, show: Show) -> list[Term]:
+    (weights, times), result = _grouped(counts), result_of(gini(counts), show)
+    fractions = _shares(weights, counts.sum(), lambda shares: 1 - times @ shares**2, result)
+    squares: list[Term] = [(f"{_times(each)}(", share, ")²") for each, share in zip(times, fractions, strict=True)]
+    values = figures_of(times * (weights / counts.sum()) ** 2, show)
+    texts = with_enough_digits(values, lambda parts: 1 - parts.sum(), result)
+    return [("= 1",), *sum_of("− ", "− ", squares), ("= 1",), *((f"− {text}",) for text in texts), equals(result)]
+
+
+def _error_terms(counts: Array, show: Show) -> list[Term]:
+    result = result_of(error(counts), show)
+    (share,) = _shares(counts.max(keepdims=True), counts.sum(), lambda shares: 1 - shares[0], result)
+    return [("= 1",), ("− ", share), equals(result)]
+
+
+def _mean_terms(group: Group, show: Show) -> list[Term]:
     weight, mean, _ = group.statistics.tolist()
-    listed_values: list[Term] = [(_times(times), _signed(number(value))) for value, times in group.values]
-    fraction = Fraction(_near(weight * mean, group), plain_weight(weight))
+    result = Figure(mean, mean_text(group, show)).as_result
+    values = np.array([value for value, _ in group.values])
+    whole, *times = with_enough_digits(
+        _weights_in(group), lambda w: w[1:] @ values / w[0] if group.values else mean, result
+    )
+    terms: list[Term] = [(_times(each), _signed(number(value))) for each, value in zip(times, values, strict=True)]
+    total = Figure(weight * mean, _near(weight * mean, group, show))
     return [
         _of("Mean", group),
-        *_averaged(listed_values, weight, "w·y" if group.is_weighted else "y"),
-        ("= ", fraction),
-        ("= ", Answer(mean_text(group))),
+        *_averaged(terms, whole, "w·y" if group.is_weighted else "y"),
+        *divided(total, weight_figure(weight), result),
     ]
 
 
-def _variance_terms(group: Group) -> list[Term]:
-    weight, _, spread = group.statistics.tolist()
-    mean, each = _signed(mean_text(group)), "w·" if group.is_weighted else ""
-    squares: list[Term] = [(_times(times), f"({_signed(number(value))} − {mean})²") for value, times in group.values]
-    fraction = Fraction(amount(weight * spread), plain_weight(weight))
+def _variance_terms(group: Group, show: Show) -> list[Term]:
+    weight, mean, spread = group.statistics.tolist()
+    result, values = result_of(spread, show), np.array([value for value, _ in group.values])
+
+    def work_out(printed: Array) -> float:
+        return printed[2:] @ (values - printed[0]) ** 2 / printed[1] if group.values else spread
+
+    centre, whole, *times = with_enough_digits(
+        [Figure(mean, mean_text(group, show)), *_weights_in(group)], work_out, result
+    )
+    squares: list[Term] = [
+        (_times(each), f"({_signed(number(value))} − {_signed(centre)})²")
+        for each, value in zip(times, values, strict=True)
+    ]
     return [
         _of("Var", group),
-        *_averaged(squares, weight, f"{each}(y − {mean})²"),
-        ("= ", fraction),
-        ("= ", Answer(amount(spread))),
+        *_averaged(squares, whole, f"{'w·' if group.is_weighted else ''}(y − {_signed(centre)})²"),
+        *divided(Figure(weight * spread, show(weight * spread)), weight_figure(weight), result),
     ]
 
 
-def _averaged(terms: Sequence[Term], weight: float, general_term: str) -> list[Term]:
+def _weights_in(group: Group) -> list[Figure]:
+    """The whole weight, and then that of each value."""
+    return [weight_figure(weight) for weight in (float(group.statistics[WEIGHT]), *(each for _, each in group.values))]
+
+
+def _averaged(terms: Sequence[Term], weight: str, general_term: str) -> list[Term]:
     """1/n times a sum: written out if it is short."""
-    one_over_n = Fraction("1", plain_weight(weight))
+    one_over_n = Fraction("1", weight)
     if not terms:
         return [("= ", one_over_n, f" Σ {general_term}")]
     *all_but_last, last = sum_of("(", "+ ", terms)
-    return [("= ", one_over_n), *all_but_last, (*last, ")")]
+    return [("= ", one_over_n, " ×"), *all_but_last, (*last, ")")]
 
 
-def mean_text(group: Group) -> str:
-    return _near(float(group.statistics[MEAN]), group)
+def mean_text(group: Group, show: Show) -> str:
+    return _near(float(group.statistics[MEAN]), group, show)
 
 
-def _near(value: float, group: Group) -> str:
+def _near(value: float, group: Group, show: Show) -> str:
     """With as many decimals as the group's spread has, so that 1,000,000,000.5 keeps its half."""
     spread = float(deviation(group.statistics))
     if not spread:
-        return f"{value:z,.15g}"
-    if "e" in amount(spread):
+        return f"{value:z,.12g}"
+    if "e" in show(spread):
         return f"{value:.12g}"
-    text = with_decimals(value, len(amount(spread).partition(".")[2]))
+    text = with_decimals(value, len(show(spread).partition(".")[2]))
     return text.rstrip("0").removesuffix(".") if "." in text else text
 
 
@@ -138,10 +186,14 @@ def _of(symbol: str, group: Group) -> Term:
     return f"{symbol}(", Name(shortened(group.name, 36)), ")"
 
 
-def _grouped(counts: Array) -> list[tuple[float, int]]:
-    present = counts[counts > 0].tolist()
-    return [(count, 1) for count in present] if len(present) <= _PLAIN_TERMS else sorted(Counter(present).items())[::-1]
+def _grouped(counts: Array) -> tuple[Array, Array]:
+    """The counts that are not zero, and how many times each is to be taken."""
+    present = counts[counts > 0]
+    if len(present) <= _PLAIN_TERMS:
+        return present, np.ones(len(present), int)
+    distinct, times = np.unique(present, return_counts=True)
+    return distinct[::-1], times[::-1]
 
 
-def _times(times: float) -> str:
-    return "" if times == 1 else f"{plain_weight(times)} × "
+def _times(times: object) -> str:
+    return "" if str(times) == "1" else f"{times} × "

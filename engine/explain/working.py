@@ -7,25 +7,28 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.target import Quantity, Target
-from engine.explain.formula import Answer, Fraction, Line, Term, as_latex, as_text, latex_text
+from engine.explain.digits import plain_weight, value_of, weight_figure, with_enough_digits
+from engine.explain.formula import Fraction, Line, Term, as_text
 from engine.explain.terms import (
     MOST_VALUES,
     Group,
     added_up,
+    divided,
     entropy_terms,
+    figures_of,
     impurity_lines,
     mean_text,
-    plain_weight,
-    share_of,
+    result_of,
+    subtracted,
     sum_of,
 )
 from engine.id3.candidates import branches_of
-from engine.id3.measures import Measure
+from engine.id3.measures import GINI, Measure
 from engine.id3.naming import label_of, question_text
 from engine.id3.questions import Question
 from engine.id3.scores import entropy
 from engine.id3.tree import Tree
-from engine.wording import amount, capitalised, counted
+from engine.wording import capitalised, counted
 
 MOST_BRANCHES = 40
 
@@ -43,6 +46,10 @@ class Working:
     sizes: Array
     # Only the first MOST_BRANCHES are named and worked one by one.
     named: list[Group]
+    decimals: int
+
+    def show(self, value: float) -> str:
+        return self.measure.show(value, self.decimals)
 
     @cached_property
     def weights(self) -> Array:
@@ -72,24 +79,37 @@ class Working:
 
     @cached_property
     def lines(self) -> list[Line]:
-        name, show, plain = self.measure.impurity.name, self.measure.show, self.measure.without_ratio
+        name, show, plain = self.measure.impurity.name, self.show, self.measure.without_ratio
         lines = self._impurity_lines(self.node, f"The {name} of the node", None)
         for index, group in enumerate(self.named):
             lines += self._impurity_lines(group, "" if index else f"The {name} of each branch", index)
-        lines.append(
-            Line(self._weighted_terms(), f"Their average, weighted by {'weight' if self.target.weights else 'rows'}")
-        )
-
-        removed = show(self.score_by(plain))
-        difference = [(capitalised(plain.score_name),), (f"= {show(self.before)}",), (f"− {show(self.after)}",)]
-        lines.append(Line([*difference, ("= ", Answer(removed))], f"The {plain.score_name}"))
+        heading = f"Their average, weighted by {'weight' if self.target.weights else 'rows'}"
+        lines.append(Line(self._weighted_terms(), f"{heading}: the lowest wins" if self.measure is GINI else heading))
+        gain = self.score_by(plain)
+        difference = subtracted(figures_of([self.before, self.after], show), result_of(gain, show))
+        rounded_after = self._rounded(float(self.weights @ [*map(self._rounded, self.impurities)] / self.weights.sum()))
+        in_a_book = self._rounded(self.before) - rounded_after
+        terms = [(capitalised(plain.score_name),), *difference]
+        lines.append(Line(terms, f"The {plain.score_name}", remark=self._remark(in_a_book, gain)))
         if self.measure.is_ratio:
+            information = float(entropy(self.weights))
             lines.append(
-                Line([("Split information",), *entropy_terms(self.weights)], "The entropy of the branch sizes")
+                Line([("Split information",), *entropy_terms(self.weights, show)], "The entropy of the branch sizes")
             )
-            ratio: list[Term] = [("Gain ratio",), ("= ", Fraction(removed, show(float(entropy(self.weights)))))]
-            lines.append(Line([*ratio, ("= ", Answer(show(self.score)))], "The gain ratio"))
+            if information:
+                top, bottom = figures_of([gain, information], show)
+                ratio = [("Gain ratio",), *divided(top, bottom, result_of(self.score, show))]
+                remark = self._remark(in_a_book / self._rounded(information), self.score)
+                lines.append(Line(ratio, "The gain ratio", remark=remark))
         return lines
+
+    def _rounded(self, value: float) -> float:
+        return value_of(self.show(value))
+
+    def _remark(self, in_a_book: float, exact: float) -> str:
+        shown = self.show(max(round(in_a_book, 11), 0))
+        is_the_same = shown == self.show(exact) or "e" in shown + self.show(exact)
+        return "" if is_the_same else f"A book that rounds at each step gets {shown}."
 
     def table(self) -> list[list[str]]:
         """A row for each branch, between a heading and the totals."""
@@ -98,7 +118,7 @@ class Working:
         def cells(group: Group, rows: int) -> list[str]:
             weight = [plain_weight(float(self.target.weight(group.statistics)))] if self.target.weights else []
             if is_quantity:
-                own = [mean_text(group), amount(float(self.measure.impurity.of(group.statistics)))]
+                own = [mean_text(group, self.show), self.show(float(self.measure.impurity.of(group.statistics)))]
             else:
                 own = [plain_weight(count) for count in group.statistics[present].tolist()]
             return [group.name, *own, *weight, str(rows)]
@@ -117,43 +137,32 @@ class Working:
         table = self.table()
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         rows = ["  ".join(map(str.rjust, row, widths)) for row in table]
-        lines = [f"\n{line.heading}\n{as_text(line)}" if line.heading else as_text(line) for line in self.lines]
+        lines: list[str] = []
+        for line in self.lines:
+            lines += filter(None, [line.heading and f"\n{line.heading}", as_text(line), line.remark])
         return "\n".join([f"Splitting on {self.title}", "", *rows, *lines]) + "\n"
 
-    def latex(self) -> str:
-        cells = self.table()
-        heading, *rows = [" & ".join(map(latex_text, row)) + r" \\" for row in cells]
-        columns = "l" + "r" * (len(cells[0]) - 1)
-        table = [
-            rf"\begin{{tabular}}{{{columns}}}",
-            heading,
-            r"\hline",
-            *rows[:-1],
-            r"\hline",
-            rows[-1],
-            r"\end{tabular}",
-        ]
-        parts = [f"Splitting on {latex_text(self.title)}", "\n".join(table)]
-        for line in self.lines:
-            if line.heading:
-                parts.append(rf"\textbf{{{line.heading}}}")
-            parts.append(as_latex(line))
-        return "\n\n".join(parts) + "\n"
-
     def _impurity_lines(self, group: Group, heading: str, branch: int | None) -> list[Line]:
-        first, *rest = impurity_lines(group, self.measure.impurity)
+        first, *rest = impurity_lines(group, self.measure.impurity, self.show)
         return [Line(first, heading, branch), *(Line(terms, "", branch) for terms in rest)]
 
     def _weighted_terms(self) -> list[Term]:
-        shown, total, show = len(self.named), float(self.weights.sum()), self.measure.show
-        parts = self.impurities * self.weights / total
-        pairs = zip(self.weights[:shown].tolist(), self.impurities.tolist(), strict=False)
-        products: list[Term] = [(share_of(weight, total), f" × {show(value)}") for weight, value in pairs]
-        values = parts[:shown].tolist()
+        shown, total, result = len(self.named), float(self.weights.sum()), result_of(self.after, self.show)
+        parts = (self.impurities * self.weights / total).tolist()
+        rest = sum(parts[shown:])
+        figures = [
+            *map(weight_figure, [total, *self.weights[:shown].tolist()]),
+            *figures_of(self.impurities[:shown], self.show),
+        ]
+        whole, *texts = with_enough_digits(
+            figures, lambda each: each[1 : shown + 1] @ each[shown + 1 :] / each[0] + rest, result
+        )
+        pairs = zip(texts[:shown], texts[shown:], strict=True)
+        products: list[Term] = [(Fraction(weight, whole), f" × {impurity}") for weight, impurity in pairs]
         if shown < len(parts):
             products.append((f"{len(parts) - shown} more terms",))
-            values.append(float(parts[shown:].sum()))
-        return [("Weighted",), *sum_of("= ", "+ ", products), *added_up([*map(show, values)], show(self.after))]
+            parts[shown:] = [rest]
+        return [("Weighted",), *sum_of("= ", "+ ", products), *added_up(figures_of(parts, self.show), result)]
 
 
 def work_out(tree: Tree, rows: Array, question: Question) -> Working:
@@ -166,7 +175,9 @@ def work_out(tree: Tree, rows: Array, question: Question) -> Working:
         named.append(_group(name, statistics[place], target, own_rows))
     node = _group("node", target.statistics_of(rows), target, rows)
     title = question_text(attribute, question)
-    return Working(question, title, tree.measure, target, node, branches, statistics, groups.sizes, named)
+    return Working(
+        question, title, tree.measure, target, node, branches, statistics, groups.sizes, named, tree.dataset.decimals
+    )
 
 
 def _group(name: str, statistics: Array, target: Target, rows: Array) -> Group:

@@ -77,7 +77,7 @@ def as_python(trees: Sequence[Tree], conventions: Conventions, recodings: Sequen
 def _recoding(recoding: Recoding) -> tuple[object, ...]:
     if isinstance(recoding, Merge):
         return "merge", recoding.column, matching_for(recoding.values).value, recoding.values, recoding.names
-    return "ticks", recoding.column, recoding.separator, recoding.options, recoding.names
+    return "ticks", recoding.column, recoding.separators, recoding.options, recoding.names
 
 
 def _function(name: str, root: int) -> str:

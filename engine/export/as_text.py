@@ -128,13 +128,13 @@ def as_dot(tree: Tree, *, titled: bool = False) -> str:
 
 def _facts(tree: Tree, node: int) -> list[str]:
     measure = tree.measure
-    facts = [f"{measure.impurity.name} {measure.show(tree.impurity[node])}"]
+    facts = [f"{measure.impurity.name} {tree.show(tree.impurity[node])}"]
     if rate := rate_text(tree, node):
         facts.insert(0, rate)
     if not tree.is_split[node]:
         return [*facts, STOP_NAMES.get(tree.status(node), "open")]
-    facts.append(f"{measure.score_name} {measure.show(tree.score[node])}")
-    return [*facts, f"forced, giving up {measure.show(tree.given_up(node))}"] if tree.is_forced[node] else facts
+    facts.append(f"{measure.score_name} {tree.show(tree.score[node])}")
+    return [*facts, f"forced, giving up {tree.show(tree.given_up(node))}"] if tree.is_forced[node] else facts
 
 
 def _dot_text(*lines: str) -> str:

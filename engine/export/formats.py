@@ -17,7 +17,7 @@ from engine.project.work import Work
 from engine.storage.writing import Source, write_file, write_files
 from engine.wording import listed, quoted
 
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html", ".tex", ".pptx")
 TABLE_SUFFIXES = (".csv", ".xlsx")
 SUFFIXES = (*PICTURE_SUFFIXES, ".json", ".txt", ".dot", ".py", ".sql", *TABLE_SUFFIXES, ".treestep")
 _MOST_PREVIEWED = 2_000
@@ -99,6 +99,10 @@ def preview_text(suffix: str, work: Work) -> str:
         return each.with_tree(as_of_level(each.grown, int(each.grown.depth[_MOST_PREVIEWED]) - 1), "")
 
     return _data(suffix, work.for_each_target(top_of), ())[:40_000].decode(errors="ignore")
+
+
+def key_path(path: Path) -> Path:
+    return path.with_stem(f"{path.stem} key")
 
 
 def frame_path(path: Path, index: int) -> Path:

@@ -18,29 +18,29 @@ if TYPE_CHECKING:
     from engine.judge.segments import Segments
 
 
-class Heading(NamedTuple):
+class FigureColumn(NamedTuple):
     # Its name in the segments' frame.
     figure: str
     title: str
     is_share: bool = False
 
 
-def headings(segments: "Segments") -> list[Heading]:
+def headings(segments: "Segments") -> list[FigureColumn]:
     """The figures that an export has, after the words."""
     tree, name = segments.tree, segments.value_name
     is_rate = name == "rate"
     own = [
-        Heading("rows", "rows"),
-        *([Heading("weight", "weight")] if tree.target.weights else []),
-        Heading("share", "share of rows", is_share=True),
-        Heading("value", name, is_rate),
-        Heading("low", "95% low", is_rate),
-        Heading("high", "95% high", is_rate),
-        Heading("lift", "lift"),
-        Heading("running rows", "running share of rows", is_share=True),
-        Heading("running part", f"running share of {'positives' if is_rate else 'total'}", is_share=True),
+        FigureColumn("rows", "rows"),
+        *([FigureColumn("weight", "weight")] if tree.target.weights else []),
+        FigureColumn("share", "share of rows", is_share=True),
+        FigureColumn("value", name, is_rate),
+        FigureColumn("low", "95% low", is_rate),
+        FigureColumn("high", "95% high", is_rate),
+        FigureColumn("lift", "lift"),
+        FigureColumn("running rows", "running share of rows", is_share=True),
+        FigureColumn("running part", f"running share of {'positives' if is_rate else 'total'}", is_share=True),
     ]
-    each = [Heading(prefix + a, prefix + b, c) for prefix in segments.prefixes for a, b, c in own]
+    each = [FigureColumn(prefix + a, prefix + b, c) for prefix in segments.prefixes for a, b, c in own]
     return [heading for heading in each if heading.figure in segments.frame]
 
 
@@ -69,11 +69,11 @@ def segments_as_text(segments: "Segments") -> str:
     return as_copied([[column.name for column in columns], *zip(*cells, strict=True)])
 
 
-def figure_text(tree: Tree, heading: Heading, value: float) -> str:
+def figure_text(tree: Tree, heading: FigureColumn, value: float) -> str:
     if math.isnan(value):
         return ""
     if heading.is_share:
-        return percent(round(value, 12))
+        return "<0.1%" if 0 < value < 0.0005 else percent(round(value, 12))
     if heading.figure.endswith("lift"):
         return with_decimals(value, 2)
     return weight_text(value) if heading.figure.endswith(("rows", "weight")) else tree.target.show(value)

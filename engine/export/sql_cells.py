@@ -52,7 +52,10 @@ def _text_of(name: str, recodings: Sequence[Recoding], conventions: Conventions)
         return _named(_text_of(name, earlier, conventions), last.values, last.names, [], conventions)
     if isinstance(last, Ticks) and name in last.names:
         text, mark = _text_of(last.column, earlier, conventions), last.separator
-        closed_up = f"REPLACE(REPLACE({text}, '{mark} ', '{mark}'), ' {mark}', '{mark}')"
+        closed_up = text
+        for other in last.separators[1:]:
+            closed_up = f"REPLACE({closed_up}, '{other}', '{mark}')"
+        closed_up = f"REPLACE(REPLACE({closed_up}, '{mark} ', '{mark}'), ' {mark}', '{mark}')"
         options = f"('{mark}' || {closed_up} || '{mark}')"
         option = sql_text(mark + last.options[last.names.index(name)] + mark)
         answer = f"CASE WHEN REPLACE({options}, {option}, '') = {options} THEN '{NO}' ELSE '{YES}' END"
@@ -66,7 +69,8 @@ def _named(
     """The name of the value that a text spells; '' if it means missing, and the text itself if it is unknown."""
     likely = [*values, *spellings, *spellings_of((*conventions.missing, *conventions.missing_in_numbers))]
     for value in values:
-        likely += [f"{value}.", f"{value}.0", value.removesuffix("."), value.lstrip("0"), value.rstrip("0")]
+        likely += [f"{value}.", f"{value}.0", value.removesuffix("."), value.rstrip("0")]
+        likely += [f"{value.lstrip('0') or 0}{ending}" for ending in ("", ".0")]
     likely = list(dict.fromkeys(filter(None, likely)))
 
     def read(texts: list[str]) -> list[str | None]:

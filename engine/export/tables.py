@@ -9,12 +9,16 @@ import pyarrow as pa
 
 from engine.data.alike import conventions_of
 from engine.data.attribute import Kind
+from engine.data.recoding import marked_as_recoded
+from engine.data.subgroup import in_subgroup
 from engine.data.table import Column, Table
 from engine.export.as_csv import as_csv
 from engine.export.as_excel import as_excel, with_numbers
 from engine.export.segment_table import headings, segment_columns
 from engine.id3.partition import rows_at
+from engine.judge.examples import to_predict
 from engine.judge.order import Order
+from engine.judge.predict import asked_attributes
 from engine.judge.scoring import score_table
 from engine.project.history import History
 from engine.project.work import Work
@@ -38,12 +42,24 @@ def export_segments(path: Path, history: History, order: Order = Order()) -> Non
     write_file(path, as_excel(columns, percentages) if _is_excel(path) else as_csv(columns), history.sources)
 
 
-def export_rows(path: Path, history: History, node: int) -> int:
-    """Every row of the table, and of its subgroup, that the tree sends to a node. Returns how many."""
+def export_rows(path: Path, history: History, node: int, *, of_test_file: bool = False) -> int:
+    """Every row of a table's subgroup that the tree sends to a node, held out or not. Returns how many."""
     work = history.now
-    rows = rows_at(work.grown, node, np.flatnonzero(work.schema.is_in_subgroup))
-    columns = [replace(column, cells=column.cells.take(rows)) for column in work.table.columns]
-    write_file(path, _contents(path, work, columns, []), history.sources)
+    table, dataset, conventions = work.table, work.grown.dataset, work.settings.conventions
+    if of_test_file and work.test_table is not None:
+        table = work.test_table
+        dataset = replace(
+            dataset, attributes=to_predict(table, dataset, conventions, asked_attributes(work.grown)).attributes
+        )
+    rows = rows_at(
+        replace(work.grown, dataset=dataset), node, np.flatnonzero(in_subgroup(table, dataset.filters, conventions))
+    )
+    columns = marked_as_recoded(table, work.settings.recodings).columns
+    write_file(
+        path,
+        _contents(path, work, [replace(each, cells=each.cells.take(rows)) for each in columns], []),
+        history.sources,
+    )
     return len(rows)
 
 

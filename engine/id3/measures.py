@@ -47,8 +47,8 @@ class Measure:
     def without_ratio(self) -> "Measure":
         return GAIN if self.is_ratio else self
 
-    def show(self, value: float) -> str:
-        return amount(value) if self.impurity.for_quantity else figure(value)
+    def show(self, value: float, decimals: int) -> str:
+        return amount(value, decimals) if self.impurity.for_quantity else figure(value, decimals)
 
     def scores(self, target: Target, nodes: Array, branches: Array, first_branches: Array) -> Array:
         """What each split is worth, given the statistics of the nodes and of their branches."""

@@ -60,6 +60,12 @@ def split(tree: Tree, node: int) -> Tree:
     return _grown(tree, np.intersect1d(tree.open_nodes, node), deeper=False)
 
 
+def split_on_tie(tree: Tree, node: int, question: Question) -> Tree:
+    """Ask a question that is as good as ID3's own, and so is not forced."""
+    place = np.array([node])
+    return grow(replace(tree, nodes=tree.nodes.asking(place, QuestionList.of(replace(question, chosen=False)))), place)
+
+
 def finish_below(tree: Tree, node: int) -> Tree:
     if tree.status(node) in (Status.BY_USER, Status.PRUNED):
         tree = reopen(tree, np.array([node]))

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, scrambled
+from engine.data.attribute import Attribute
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.id3 import moves
 from engine.id3.candidates import best_question
-from engine.id3.conditions import AnyBut, OneOf
+from engine.id3.conditions import AnyBut, Condition, OneOf
 from engine.id3.grow import grow, plant
 from engine.id3.most_useful import grow_most_useful, within_leaf_limit
 from engine.id3.naming import label_of, way_in
@@ -20,10 +21,11 @@ from engine.id3.picks import Pick, is_of_use, pick_in, question_for
 from engine.id3.question_list import Shape
 from engine.id3.questions import Cuts, EachValue
 from engine.id3.rules import Rules
-from engine.id3.tree import Tree
+from engine.id3.tree import ROOT_KEY, Tree
 
-# The column and branch of each turn from the root.
-Turns = tuple[tuple[str, str | int], ...]
+# A column and one of its branches; and those that lead from the root to a node.
+Turn = tuple[str, str | int]
+Turns = tuple[Turn, ...]
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def regrowths_in(tree: Tree, last_step: int) -> list[Regrowth]:
     for node in np.flatnonzero(is_later & ~np.append(False, is_later[tree.parent[1:]])).tolist():
         below = tree.statuses[tree.subtree(node)]
         splits = int(np.count_nonzero(below == Status.SPLIT)) if (below == Status.OPEN).any() else None
-        regrowths.append(Regrowth(_turns_to(tree, node), splits))
+        regrowths.append(Regrowth(turns_to(tree, node), splits))
     return regrowths
 
 
@@ -86,7 +88,7 @@ def choices_in(tree: Tree, earlier: Sequence[Choice] = ()) -> list[Choice]:
     """The pick of an `earlier` choice is kept in mind while the settings have no use for it."""
     choices, earlier_picks = [], {(choice.path, choice.column): choice.pick for choice in earlier}
     for node in np.flatnonzero(tree.is_forced | (tree.statuses == Status.BY_USER)).tolist():
-        path = _turns_to(tree, node)
+        path = turns_to(tree, node)
         if not tree.is_split[node]:
             choices.append(Choice(path, None))
             continue
@@ -152,12 +154,24 @@ def routes(tree: Tree) -> Array:
     sides = (questions.attributes[parents].astype(np.uint64) << np.uint64(32)) + tree.branch[1:].astype(np.uint64)
     ways = np.where(questions.shapes[parents] == Shape.CUTS, sides, tree.ways_in[1:])
     _, examples, way_of = np.unique(ways, return_index=True, return_inverse=True)
-    turns = np.array([zlib.crc32(repr(_turn(tree, node + 1)).encode()) for node in examples.tolist()], np.uint64)
+    turns = np.array([_turn_hash(turn_into(tree, node + 1)) for node in examples.tolist()], np.uint64)
     return tree.path_hashes(np.append(np.uint64(0), turns[way_of.ravel()]))
 
 
-def _turns_to(tree: Tree, node: int) -> Turns:
-    return tuple(_turn(tree, child) for child in tree.path(node)[1:])
+def route_of(path: Turns) -> int:
+    """As `routes`, for one path."""
+    route = np.array([ROOT_KEY], np.uint64)
+    for turn in path:
+        route = scrambled(np.uint64(_turn_hash(turn)) + scrambled(route))
+    return int(route[0])
+
+
+def _turn_hash(turn: Turn) -> int:
+    return zlib.crc32(repr(turn).encode())
+
+
+def turns_to(tree: Tree, node: int) -> Turns:
+    return tuple(turn_into(tree, child) for child in tree.path(node)[1:])
 
 
 def _down(tree: Tree, path: Turns) -> tuple[Tree, int]:
@@ -166,7 +180,7 @@ def _down(tree: Tree, path: Turns) -> tuple[Tree, int]:
     for turn in path:
         if tree.status(node) in (Status.OPEN, Status.PRUNED):
             tree = moves.split(tree, node)
-        node = {_turn(tree, child): child for child in tree.children(node)}[turn]
+        node = {turn_into(tree, child): child for child in tree.children(node)}[turn]
     return tree, node
 
 
@@ -181,12 +195,16 @@ def _make(tree: Tree, choice: Choice) -> Tree:
     return moves.force(tree, node, best_question(tree, node, index))
 
 
-def _turn(tree: Tree, node: int) -> tuple[str, str | int]:
+def turn_into(tree: Tree, node: int) -> Turn:
     """A side of a threshold, or a bin, is the same turn wherever its edges have moved to."""
     attribute, condition = way_in(tree, node)
     question = tree.question(int(tree.parent[node]))
     if isinstance(question, Cuts) or (isinstance(question, EachValue) and attribute.edges is not None):
         return attribute.name, int(tree.branch[node])
+    return turn_on(attribute, condition)
+
+
+def turn_on(attribute: Attribute, condition: Condition) -> Turn:
     if isinstance(condition, AnyBut) and len(attribute.labels) == 2:
         condition = OneOf((1 - condition.code,))
     return attribute.name, label_of(attribute, condition)

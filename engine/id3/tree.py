@@ -186,6 +186,10 @@ class Tree:
         average = float(target.rate(self.statistics[0]))
         return self.with_target(Rate(target.attribute, target.weights, target.interest, average, row / 2))
 
+    def show(self, value: float) -> str:
+        """An impurity or a score, with the user's decimals."""
+        return self.measure.show(value, self.dataset.decimals)
+
     def status(self, node: int) -> Status:
         return Status(self.statuses[node])
 

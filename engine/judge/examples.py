@@ -14,10 +14,11 @@ from engine.data.interpret import Conventions, Texts, interpret
 from engine.data.schema import doubt_about, settled
 from engine.data.subgroup import in_subgroup, subgroup_text
 from engine.data.table import Column, Table
+from engine.data.target import with_interest
 from engine.data.weights import checked_weights
 from engine.errors import InputError
 from engine.progress import in_parallel
-from engine.wording import quoted
+from engine.wording import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,17 @@ def to_test(table: Table, dataset: Dataset, conventions: Conventions) -> Example
     if not len(rows):
         where = f" where {subgroup_text(dataset.filters)}" if dataset.filters else ""
         raise InputError(f"No row of {table.name}{where} has a value for {quoted(target.name)}.")
+    classes = dataset.classes
+    if classes and len(unknown := rows[target.values[rows] > len(classes)]):
+        interest = with_interest(dataset.target)
+        is_respelled = interest is not None and not (target.values[rows] == interest.positive).any()
+        if is_respelled or len(unknown) == len(rows):
+            found = (
+                f"{table.name} has {quoted(table.column(target.name).text(int(unknown[0])))} in {quoted(target.name)}"
+            )
+            raise InputError(
+                f"{found}, where the tree knows {listed([*map(quoted, classes)])}. Spell the classes alike."
+            )
     problems = {}
 
     def encode(index: int) -> Attribute:

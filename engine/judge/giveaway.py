@@ -57,10 +57,7 @@ def _sample_of(dataset: Dataset) -> Dataset:
     is_drawn = np.random.RandomState(0).random_sample(len(strata)) < chances
     rows = dataset.rows[is_drawn]
 
-    def of_rows(attribute: Attribute) -> Attribute:
-        return replace(attribute, values=attribute.values[rows], source=None)
-
     weights = Weights(Attribute("weight", Kind.NUMERIC, (np.ones(len(strata)) / chances)[is_drawn]))
-    target = replace(dataset.target.by_majority, attribute=of_rows(dataset.target.attribute), weights=weights)
+    target = replace(dataset.target.by_majority, attribute=dataset.target.attribute.of_rows(rows), weights=weights)
     places = np.arange(len(rows))
-    return Dataset(tuple(map(of_rows, dataset.attributes)), target, places).trained_on(places)
+    return Dataset(tuple(each.of_rows(rows) for each in dataset.attributes), target, places).trained_on(places)

@@ -11,11 +11,11 @@ _Z = NormalDist().inv_cdf(0.975)
 _T = np.array([12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157, 2.228139])
 
 
-def rate_interval(rate: Array, rows: Array) -> tuple[Array, Array]:
+def rate_interval(rate: Array, rows: Array, z: float = _Z) -> tuple[Array, Array]:
     """Wilson's, which stays between 0 and 1, and is not empty at either end."""
-    middle = rate + _Z**2 / (2 * rows)
-    reach = _Z * np.sqrt(rate * (1 - rate) / rows + _Z**2 / (4 * rows**2))
-    shrink = 1 + _Z**2 / rows
+    middle = rate + z**2 / (2.0 * rows)
+    reach = z * np.sqrt(rate * (1 - rate) / rows + z**2 / (4.0 * rows) / rows)
+    shrink = 1 + z**2 / rows
     return np.where(rate == 0, 0, (middle - reach) / shrink), np.where(rate == 1, 1, (middle + reach) / shrink)
 
 

@@ -17,6 +17,7 @@ from engine.id3.scores import TOLERANCE
 from engine.id3.tree import Tree
 from engine.judge.evaluate import try_on
 from engine.judge.examples import Examples
+from engine.judge.intervals import rate_interval
 from engine.judge.predict import asked_attributes
 from engine.judge.weakest_link import Links, weakest_links
 from engine.wording import amount, counted, weight_text
@@ -141,9 +142,6 @@ def _bottom_up(
 
 def pessimistic_errors(rows: Array, errors: Array) -> Array:
     """C4.5's estimate: the upper confidence limit of the error rate, times the rows."""
-    z = CONFIDENCE_Z
-    rate = np.minimum((errors + 0.5) / rows, 1)
-    spread = z * np.sqrt(rate * (1 - rate) / rows + z**2 / (4.0 * rows**2))
-    upper = (rate + z**2 / (2 * rows) + spread) / (1 + z**2 / rows)
+    _, upper = rate_interval(np.minimum((errors + 0.5) / rows, 1), rows, CONFIDENCE_Z)
     # With no errors the binomial limit is exact and simple.
     return rows * np.where(errors == 0, 1 - CONFIDENCE ** (1 / rows), upper)

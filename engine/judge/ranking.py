@@ -48,11 +48,6 @@ class Ranking:
     def average_precision(self) -> float:
         return float(np.diff(self.recall, prepend=0) @ self.precision)
 
-    def place_of(self, cutoff: float) -> int | None:
-        """The last of the cut-offs that reach this one; None if it flags nothing."""
-        count = int(np.count_nonzero(self.cutoffs >= cutoff * (1 - TOLERANCE)))
-        return count - 1 if count else None
-
 
 def ranking_of(rates: Array, positives: Array, negatives: Array) -> Ranking | None:
     """Each row, or leaf, has a rate and a weight of each kind. None unless both kinds occur."""

@@ -33,6 +33,13 @@ def can_grow(work: Work) -> bool:
     return work.tree is not None and bool(len(work.tree.open_nodes) or work.steps_ahead)
 
 
+def next_to_split(work: Work) -> int | None:
+    """The node that Step will take."""
+    if work.tree and work.lesson and work.steps_ahead:
+        return work.tree.find(work.lesson.key(int(work.lesson.steps[len(work.tree.steps)])))
+    return int(work.tree.next_to_split[0]) if work.tree and len(work.tree.open_nodes) else None
+
+
 def can_grow_below(tree: Tree, node: int) -> bool:
     if tree.status(node) in (Status.OPEN, Status.BY_USER, Status.PRUNED):
         return True
@@ -95,11 +102,14 @@ def split(work: Work, key: int) -> Work:
     return work.with_tree(tree, said, key)
 
 
-def split_in_practice(work: Work, key: int, tied: Question | None, asked_of: Dataset) -> Work:
-    """As ID3 would, or on a split that ties with its choice; and without telling what comes next."""
-    after = force(work, key, tied, asked_of) if tied else split(work, key)
-    node = after.grown.find(key) or 0
-    return work if after is work else replace(after, said=f"Split node {node} on {asked_at(after.grown, node, 44)}.")
+def split_in_practice(work: Work, key: int, question: Question, asked_of: Dataset) -> Work:
+    """On ID3's choice, or on one that ties with it; and without telling what comes next."""
+    node = work.grown.find(key)
+    if node is None or work.grown.dataset is not asked_of or work.grown.status(node) != Status.OPEN:
+        return work
+    is_usual = question == work.grown.question(node)
+    tree = moves.split(work.grown, node) if is_usual else moves.split_on_tie(work.grown, node, question)
+    return work.with_tree(tree, f"Split node {node} on {asked_at(tree, node, 44)}.", key)
 
 
 def finish_below(work: Work, key: int) -> Work:

@@ -9,6 +9,7 @@ from engine.data.target import Interest, with_interest
 from engine.errors import InputError
 from engine.id3.scores import shares
 from engine.id3.tree import Tree
+from engine.judge.ranking import cutoff_from_costs
 from engine.project.work import Work, revise
 from engine.wording import cutoff_text, listed, quoted
 
@@ -37,14 +38,17 @@ def class_named(tree: Tree, text: str) -> str:
     return classes[code]
 
 
-def set_cutoff(work: Work, cutoff: float | None) -> Work:
+def set_costs(work: Work, miss: float, false_alarm: float) -> Work:
+    return set_cutoff(work, cutoff_from_costs(miss, false_alarm), (miss, false_alarm))
+
+
+def set_cutoff(work: Work, cutoff: float | None, costs: tuple[float, float] | None = None) -> Work:
     """Only the leaves' answers change, so nothing is read or grown again."""
     target = with_interest(work.grown.target)
     if target is None or target.interest is None:
         raise InputError("A cut-off needs a class of interest.")
-    if cutoff == target.interest.cutoff:
+    if (interest := Interest(target.interest.label, cutoff, costs)) == target.interest:
         return work
-    interest = replace(target.interest, cutoff=cutoff)
     interests = {**work.settings.interests, target.name: interest}
 
     def with_settings(each: Work) -> Work:

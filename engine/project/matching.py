@@ -23,6 +23,7 @@ def asked_columns(work: Work) -> list[str]:
 
 
 def unmatched(work: Work, table: Table, wanted: Iterable[str]) -> list[Unmatched]:
+    table = work.prepared(table)
     taken = {table.match(name) for name in work.table.names}
     spare = [name for name in table.names if name not in taken]
     lacking = (source_of(name, work.settings.recodings) for name in wanted if not table.match(name))

@@ -17,9 +17,11 @@ from engine.data.schema import Schema, describe
 from engine.data.settings import Settings
 from engine.data.subgroup import Filter, KeptRange, KeptValues, subgroup_text
 from engine.data.table import Column, Table, text_cells, unique_names
+from engine.data.target import with_interest
 from engine.data.ticks import commonest_options, tick_separator
 from engine.data.typed import read_typed
 from engine.errors import InputError, check_limit, check_table_size
+from engine.project.relabelling import relabelled
 from engine.project.work import Work, revise, with_test_rows
 from engine.wording import MISSING, counted, listed, quoted
 
@@ -146,9 +148,10 @@ def grow_on(work: Work, table: Table) -> Work:
     grown = revise(replace(work, test_table=test_table), said, table, settings)
     if grown.problem:
         raise grown.problem
-    if lost := len(work.node_names) - len(grown.node_names):
-        return replace(grown, said=f"{grown.said} It has no place for {counted(lost, 'name')} of yours.")
-    return grown
+    if (target := with_interest(work.grown.target)) and not with_interest(grown.grown.target):
+        label = quoted(target.show(target.positive))
+        grown = replace(grown, said=f"{grown.said} It has no class {label}: choose the class of interest again.")
+    return _telling_of_lost_names(grown, len(work.node_names))
 
 
 def indispensable_columns(work: Work) -> list[str]:
@@ -174,6 +177,10 @@ def _after_merge(kept: Filter, work: Work, merge: Merge) -> Filter:
     """A filter that keeps the same rows under their new names."""
     passes = kept.passes(Column(merge.column, text_cells([*merge.values, None])), work.settings.conventions).tolist()
     names = [*merge.names, ""]
+    if isinstance(kept, KeptRange):
+        still_passes = kept.passes(Column(merge.column, text_cells(names)), work.settings.conventions).tolist()
+        if all(before == after or not name for name, before, after in zip(names, passes, still_passes, strict=True)):
+            return kept
     inside = {name for name, is_kept in zip(names, passes, strict=True) if is_kept}
     outside = {name for name, is_kept in zip(names, passes, strict=True) if not is_kept}
     if (inside & outside) - {""}:
@@ -193,4 +200,15 @@ def _recoding(work: Work, recoding: Recoding, settings: Settings, said: str) -> 
         test_table=work.test_table and applied(work.test_table),
         validation_table=work.validation_table and applied(work.validation_table),
     )
-    return revise(work, said, table, replace(settings, recodings=(*settings.recodings, recoding)))
+    settings, named = replace(settings, recodings=(*settings.recodings, recoding)), len(work.node_names)
+    if isinstance(recoding, Merge):
+        new = describe(table, settings, work.schema).attribute(recoding.column)
+        work = work.for_each_target(lambda each: relabelled(each, new, recoding.changes))
+    return _telling_of_lost_names(revise(work, said, table, settings), named)
+
+
+def _telling_of_lost_names(work: Work, named_before: int) -> Work:
+    lost = named_before - len(work.node_names)
+    return (
+        replace(work, said=f"{work.said} It has no place for {counted(lost, 'name')} of yours.") if lost > 0 else work
+    )

@@ -200,6 +200,13 @@ class Work:
             lack = ("class" if self.grown.dataset.classes else "value") + (" or no weight" if weights else "")
             outside = ", or outside the subgroup" if self.schema.filters else ""
             notes.append(f"Left out {counted(unused, 'test row')} with no {lack}{outside}.")
+        if self.test and self.test.actual is not None and (classes := len(self.grown.dataset.classes)):
+            unknown = int(np.count_nonzero(self.test.actual[self.test.rows] > classes))
+            notes += (
+                [f"{counted(unknown, 'test row has', 'test rows have')} a class that training lacks."]
+                if unknown
+                else []
+            )
         if weights and self.test_table and self.test and self.test.weights is None:
             notes.append(
                 f"{self.test_table.name} has no column {quoted(weights.name)}, so each of its rows counts once."

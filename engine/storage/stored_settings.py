@@ -34,7 +34,10 @@ def stored_settings(settings: Settings) -> Stored:
         "kinds": dict(settings.kinds),
         "used": dict(settings.used),
         "orders": dict(settings.orders),
-        "interests": {name: {"label": each.label, "cutoff": each.cutoff} for name, each in settings.interests.items()},
+        "interests": {
+            name: {"label": each.label, "cutoff": each.cutoff, "costs": each.costs}
+            for name, each in settings.interests.items()
+        },
         "filters": [_stored_filter(each) for each in settings.filters],
         "recodings": [_stored_recoding(each) for each in settings.recodings],
         "conventions": {
@@ -48,6 +51,7 @@ def stored_settings(settings: Settings) -> Stored:
         "test_share": settings.test_share,
         "validation_share": settings.validation_share,
         "seed": settings.seed,
+        "decimals": settings.decimals,
     }
 
 
@@ -64,10 +68,7 @@ def settings_from(stored: Stored) -> Settings:
         kinds={name: Kind(kind) for name, kind in stored["kinds"].items()},
         used={name: bool(used) for name, used in stored["used"].items()},
         orders={name: tuple(map(str, order)) for name, order in stored["orders"].items()},
-        interests={
-            name: Interest(str(each["label"]), None if each["cutoff"] is None else float(each["cutoff"]))
-            for name, each in stored["interests"].items()
-        },
+        interests={name: _interest_from(each) for name, each in stored["interests"].items()},
         filters=tuple(map(_filter_from, stored["filters"])),
         recodings=tuple(map(_recoding_from, stored["recodings"])),
         conventions=Conventions(
@@ -81,6 +82,16 @@ def settings_from(stored: Stored) -> Settings:
         test_share=float(stored["test_share"]),
         validation_share=float(stored["validation_share"]),
         seed=int(stored["seed"]),
+        decimals=min(max(int(stored["decimals"]), 1), 8),
+    )
+
+
+def _interest_from(stored: Stored) -> Interest:
+    cutoff, costs = stored["cutoff"], stored["costs"]
+    return Interest(
+        str(stored["label"]),
+        None if cutoff is None else float(cutoff),
+        (float(costs[0]), float(costs[1])) if costs else None,
     )
 
 

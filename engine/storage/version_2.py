@@ -7,7 +7,10 @@ def from_version_2(old: Stored) -> Stored:
     def state(stored: Stored) -> Stored:
         if "settings" not in stored:
             return stored
-        return {**stored, "settings": {**stored["settings"], "interests": {}, "filters": [], "recodings": []}}
+        return {
+            **stored,
+            "settings": {**stored["settings"], "interests": {}, "filters": [], "recodings": [], "decimals": 3},
+        }
 
     lists = {key: [*map(state, old[key])] for key in ("undo", "redo", "pins")}
     return {**old, **lists, "now": state(old["now"])}

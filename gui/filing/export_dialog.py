@@ -1,23 +1,25 @@
 """One dialog for every export, with a live preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
 
 from engine.data.forms import Predicted
-from engine.drawing.options import Picture, Style
-from engine.export.as_html import MOST_STEPS
+from engine.drawing.options import Handout, HandoutKind, Picture, Style, Subject, Versions
+from engine.errors import InputError
 from engine.export.formats import preview_text
 from engine.id3.tree import ROOT_KEY, Tree
 from engine.project.work import Work
+from gui.filing.export_kinds import FORMATS, STILL_FORMATS, Product
 from gui.filing.filing import Filing
-from gui.picture.exports import STILLS, plot_of, sheet_for
+from gui.filing.preview import PagedPreview
+from gui.picture.exports import pages_for, plot_of
 from gui.picture.files import as_image
 from gui.picture.plots import Plot, PlotSheet
+from gui.picture.sheet import Printable
 from gui.widgets.appearance import current
 from gui.widgets.basics import (
     Choice,
@@ -33,23 +35,6 @@ from gui.widgets.basics import (
     row,
 )
 
-# Each format's suffix, and what it changes about the picture.
-FORMATS: dict[str, tuple[str, dict[str, Any]]] = {
-    "PNG picture": (".png", {}),
-    "SVG picture": (".svg", {}),
-    "PDF page": (".pdf", {}),
-    "A PNG for each step": (".png", {"frames": "step"}),
-    "A PNG for each level": (".png", {"frames": "level"}),
-    "Animated GIF, by step": (".gif", {"frames": "step"}),
-    "Animated GIF, by level": (".gif", {"frames": "level"}),
-    "Worked solution (HTML)": (".html", {}),
-    "Worksheet with key (HTML)": (".html", {"worksheet": True}),
-    "If-then rules (text)": (".txt", {}),
-    "Python function": (".py", {}),
-    "SQL query": (".sql", {}),
-    "Graphviz DOT": (".dot", {}),
-    "JSON": (".json", {}),
-}
 _SIZES = {
     "Twice screen resolution": {"scale": 2.0},
     "Screen resolution": {"scale": 1.0},
@@ -66,28 +51,7 @@ _DETAILS = {
     "gain": ("Gain", "Its fall"),
     "numbers": ("Node numbers", "Node numbers"),
 }
-_DRAWN = (".png", ".svg", ".pdf", ".gif")
-
-
-class Preview(QWidget):
-    def __init__(self) -> None:
-        super().__init__(accessibleName="Preview")
-        self.image = QImage()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), current.theme.line)
-            if not self.image.isNull():
-                size = (
-                    self.image.size()
-                    .toSizeF()
-                    .scaled(self.width() - 24, self.height() - 24, Qt.AspectRatioMode.KeepAspectRatio)
-                )
-                area = QRectF(0, 0, size.width(), size.height())
-                area.moveCenter(QRectF(self.rect()).center())
-                painter.fillRect(area, QBrush(current.theme.border, Qt.BrushStyle.Dense6Pattern))
-                pixels = (size * self.devicePixelRatioF()).toSize()
-                painter.drawImage(area, self.image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation))
+_VIEWS = {Product.OVERVIEW: Subject.OVERVIEW, Product.REGIONS: Subject.REGIONS}
 
 
 class ExportDialog(QDialog):
@@ -107,7 +71,7 @@ class ExportDialog(QDialog):
         def changed(_: object) -> None:
             self.refresh()
 
-        self.subject, self.format = Choice("What to export", changed), Choice("Format", changed, FORMATS.items())
+        self.subject, self.format = Choice("What to export", changed), Choice("Format", changed)
         self.look = Choice("Style", changed, [("With the working", False), ("Plain, for an audience", True)])
         self.whole = check_box("As much of the tree as can be drawn", changed)
         self.part = Choice("Part of the tree", changed)
@@ -119,6 +83,10 @@ class ExportDialog(QDialog):
         self.direction = Choice(
             "Direction", changed, [("Whichever fits", None), ("Top down", False), ("Left to right", True)]
         )
+        self.with_regions = check_box("With the regions", changed)
+        self.versions = Count("Versions", 0, 100, changed, "This table itself")
+        self.seed, self.ties = Count("Seed", 0, 9999, changed), check_box("Allow ties", changed)
+        self.seed.show_value(1)
         self.transparent = check_box("Transparent background", changed)
         self.shows = {name: check_box("", changed, checked=True) for name in _DETAILS}
         self.details = holding(column(*self.shows.values(), spacing=3))
@@ -126,6 +94,10 @@ class ExportDialog(QDialog):
             ("Export", self.subject),
             ("Format", self.format),
             ("Title", self.title),
+            ("Versions", self.versions),
+            ("Seed", self.seed),
+            ("", self.ties),
+            ("", self.with_regions),
             ("Part", self.part),
             ("Levels", self.levels),
             ("Size", self.size_choice),
@@ -136,7 +108,10 @@ class ExportDialog(QDialog):
             ("", self.transparent),
             ("Nodes show", self.details),
         )
-        self.preview, self.text = Preview(), configured(QPlainTextEdit(readOnly=True), accessibleName="Preview")
+        self.preview, self.text = (
+            PagedPreview(self.document),
+            configured(QPlainTextEdit(readOnly=True), accessibleName="Preview"),
+        )
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.previews, self.notes = QStackedWidget(), label()
         self.previews.addWidget(self.preview)
@@ -149,28 +124,46 @@ class ExportDialog(QDialog):
         footer = row(self.notes, self.copy_button, button("Cancel", self.reject), self.save_button)
         footer.setStretch(0, 1)
         self.setLayout(column(row(controls, self.previews, spacing=14), footer, margin=14))
-        self.resize(1000, 640)
+        self.resize(1040, 680)
+        self._regions: tuple[str, ...] = ()
         self._plot: PlotSheet | None = None
         self.document.replaced.connect(self._forget_table)
 
     @property
     def suffix(self) -> str:
-        return str(self.format.value[0])
+        return str(self.format.value.suffix)
+
+    @property
+    def _is_a_plot(self) -> bool:
+        return isinstance(self.subject.value, Plot) or self.subject.value in _VIEWS
+
+    @property
+    def _handout(self) -> Handout | None:
+        if self.subject.value != Product.WORKSHEET:
+            return Handout() if self.subject.value == Product.SOLUTION else None
+        count = self.versions.value()
+        versions = Versions(count, self.seed.value(), self.ties.isChecked()) if count else None
+        return Handout(HandoutKind.WORKSHEET_AND_KEY, versions)
 
     @property
     def picture(self) -> Picture:
         shown: dict[str, Any] = {name: box.isChecked() for name, box in self.shows.items()}
         style = Style(bool(self.direction.value), self.direction.value is None, plain=self.look.value, **shown)
-        picture = Picture(style, self.theme.value, self.transparent.isChecked(), self.title.text().strip())
-        return replace(
-            picture,
+        picture = Picture(
+            style,
+            self.theme.value,
+            self.transparent.isChecked(),
+            self.title.text().strip(),
             whole=self.whole.isChecked(),
-            view=self.subject.value if isinstance(self.subject.value, str) else "plot",
             root=self.part.value,
             levels=self.levels.value() or None,
+            frames=self.format.value.frames,
+            handout=self._handout,
+            view=_VIEWS.get(self.subject.value, Subject.CARDS),
             **self.size_choice.value,
-            **self.format.value[1],
         )
+        has_regions = picture.is_a_deck(self.suffix) and self.with_regions.isChecked()
+        return replace(picture, view=Subject.REGIONS, columns=self._regions) if has_regions else picture
 
     def _forget_table(self) -> None:
         """A title and a depth were meant for one table; the look of a picture carries over."""
@@ -182,21 +175,21 @@ class ExportDialog(QDialog):
         self.accept()
 
     def _export(self) -> None:
-        is_cards = self.subject.value == "cards"
-        if (
-            self.filing.export(self.suffix, self.picture)
-            if is_cards
-            else self._plot and self.filing.export_plot(self.suffix, self._plot)
-        ):
+        if self._is_a_plot:
+            is_done = self._plot is not None and self.filing.export_plot(self.suffix, self._plot)
+        else:
+            is_done = self.filing.export(self.suffix, self.picture)
+        if is_done:
             self.accept()
 
-    def start(self, view: str = "cards") -> None:
+    def start(self, on_show: Product = Product.TREE) -> None:
         document = self.document
-        views = [("The tree", "cards"), ("The overview", "overview")]
-        if document.work.grown.dataset.attributes:
-            views.append(("The regions", "regions"))
-        self.subject.offer([*views, *((plot.name, plot) for plot in self._plots_on_show())])
-        self.subject.show_value(view)
+        products = [each for each in Product if each != Product.REGIONS or document.work.grown.dataset.attributes]
+        self.subject.offer(
+            [*((each.value, each) for each in products), *((plot.name, plot) for plot in self._plots_on_show())]
+        )
+        self.subject.show_value(on_show)
+        self.with_regions.setChecked(on_show == Product.REGIONS)
         self.look.show_value(document.style.plain)
         below = [(f"From node {document.node} down", document.selected)] * bool(document.node)
         self.part.offer([("The whole tree", ROOT_KEY), *below])
@@ -205,57 +198,75 @@ class ExportDialog(QDialog):
         is_quantity = document.work.schema.form == Predicted.AS_QUANTITY
         for name, texts in _DETAILS.items():
             self.shows[name].setText(texts[is_quantity])
-        self.preview.image = QImage()
+        self.preview.show_alone(QImage())
         self.open()
         self.refresh()
 
     def refresh(self) -> None:
         if not self.isVisible() or self.document.tree is None:
             return
-        is_cards = self.subject.value == "cards"
-        self.format.offer(list(FORMATS.items())[: None if is_cards else len(STILLS)])
+        product = self.subject.value
+        self.format.offer(FORMATS.get(product, STILL_FORMATS).items())
         work, suffix, picture = self.document.work, self.suffix, self.picture
-        drawn, page = suffix in _DRAWN, suffix == ".html"
+        is_drawn, is_deck = product != Product.CODE, picture.is_a_deck(suffix)
+        has_cards, is_sheet = is_drawn and not self._is_a_plot, is_drawn and not (picture.handout or is_deck)
         wanted: list[tuple[tuple[QWidget, ...], bool]] = [
-            ((self.part, self.levels, self.look), drawn and is_cards),
-            ((self.size_choice,), drawn),
-            ((self.whole,), suffix == ".png" and is_cards and not picture.size),
-            ((self.title, self.theme), drawn or page),
-            ((self.direction,), (drawn or page) and is_cards),
-            ((self.details,), (drawn or page) and is_cards and not picture.style.plain),
-            ((self.transparent,), drawn and suffix != ".gif"),
+            ((self.part, self.levels, self.look), has_cards and not picture.handout),
+            ((self.size_choice,), is_sheet),
+            ((self.whole,), suffix == ".png" and has_cards and not picture.size),
+            ((self.title, self.theme), is_drawn),
+            ((self.direction,), has_cards and not picture.handout),
+            ((self.details,), has_cards and not (picture.style.plain or picture.handout)),
+            ((self.transparent,), is_sheet and suffix != ".gif"),
+            ((self.with_regions,), is_deck and bool(work.grown.dataset.attributes)),
+            ((self.versions,), product == Product.WORKSHEET),
+            ((self.seed, self.ties), product == Product.WORKSHEET and self.versions.value() > 0),
         ]
         for fields, is_wanted in wanted:
-            for field in fields:
-                self.form.setRowVisible(field, is_wanted)
-        self.copy_button.setVisible(drawn and is_cards and not picture.frames)
-        self.previews.setCurrentIndex(not (drawn or page))
-        if not is_cards:
+            for each in fields:
+                self.form.setRowVisible(each, is_wanted)
+        self.copy_button.setVisible(product == Product.TREE)
+        self.previews.setCurrentWidget(self.preview if is_drawn else self.text)
+        self.notes.setText("Working it out…" if is_drawn else "")
+        if self._is_a_plot:
             self._preview_plot(work, picture)
-            return
-
-        def draw() -> tuple[QImage, str]:
-            sheet, told = sheet_for(suffix, work, picture)
-            width, height = sheet.pixels
-            size = [f"{width:,} × {height:,} pixels."] if suffix == ".png" else []
-            size += ["The last picture of the series is shown."] if picture.frames else []
-            holds = "blanks for each step, then a key with" if picture.worksheet else "each step's"
-            about = [f"The page has the table, {holds} pictures and arithmetic, for up to {MOST_STEPS} steps."]
-            about.append("Its last picture is shown.")
-            return as_image(sheet, max(1, round(min(1400, 1100 * width / height)))), " ".join(
-                about if page else size + told
-            )
-
-        def show(drawing: tuple[QImage, str]) -> None:
-            self.preview.image = drawing[0]
-            self.preview.update()
-            self.notes.setText(drawing[1])
-
-        if drawn or page:
-            self.document.look_up("export preview", draw, show)
+        elif is_drawn:
+            self._preview_pages(work, suffix, picture)
         else:
-            self.notes.clear()
             self.document.look_up("export preview", lambda: preview_text(suffix, work), self.text.setPlainText)
+
+    def _preview_pages(self, work: Work, suffix: str, picture: Picture) -> None:
+        from engine.teaching.handouts import shortcomings
+
+        find_columns = self._columns_for(work.grown)
+
+        def draw() -> tuple[Sequence[Printable], list[str], tuple[str, ...]]:
+            columns = find_columns() if picture.view == Subject.REGIONS else ()
+            try:
+                return *pages_for(suffix, work, replace(picture, columns=columns)), columns
+            except InputError as error:
+                return [], [str(error)], columns
+
+        def show(pages: Sequence[Printable], told: list[str], columns: tuple[str, ...]) -> None:
+            self._regions = columns
+            if not pages:
+                self.preview.show_alone(QImage())
+                self.notes.setText(told[0])
+                return
+            self.preview.show_pages(pages)
+            if suffix == ".png":
+                told.insert(0, "{:,} × {:,} pixels.".format(*pages[0].pixels))
+            if picture.frames and not picture.is_a_deck(suffix):
+                told.append("The last picture of the series is shown.")
+            if picture.handout:
+                told += shortcomings(work, picture.handout)
+            if self.subject.value == Product.WORKSHEET:
+                told.append("The key goes in a second file.")
+            if suffix in (".html", ".tex"):
+                told.append("These are the pages as the PDF sets them.")
+            self.notes.setText(" ".join(told))
+
+        self.document.look_up("export preview", draw, lambda found: show(*found))
 
     def _preview_plot(self, work: Work, picture: Picture) -> None:
         chosen, columns, self._plot = self.subject.value, self._columns_for(work.grown), None
@@ -263,13 +274,12 @@ class ExportDialog(QDialog):
         def make() -> Plot:
             if isinstance(chosen, Plot):
                 return chosen
-            return plot_of(work, replace(picture, columns=columns()) if chosen == "regions" else picture)
+            return plot_of(work, replace(picture, columns=columns()) if chosen == Product.REGIONS else picture)
 
         def show(plot: Plot) -> None:
             # A chart of the window's can be painted only on its thread.
             self._plot = PlotSheet(plot, picture)
-            self.preview.image = as_image(self._plot, 1_200)
-            self.preview.update()
+            self.preview.show_alone(as_image(self._plot, 1_200))
             self.notes.setText("{:,} × {:,} pixels.".format(*self._plot.pixels) if self.suffix == ".png" else "")
 
         self.document.look_up("export preview", make, show)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from engine.command.recipe import PROJECT_SUFFIX, is_project
 from engine.data.edits import blank_table
 from engine.data.table import Table
-from engine.drawing.options import Picture
+from engine.drawing.options import HandoutKind, Picture
 from engine.export import formats
 from engine.progress import part
 from engine.project.history import History
@@ -62,6 +62,12 @@ def _opened(path: Path) -> History:
     from engine.storage.file import open_project
 
     return open_project(path)
+
+
+def _ending(suffix: str, picture: Picture) -> str:
+    if picture.handout:
+        return " solution" if picture.handout.kind == HandoutKind.SOLUTION else " worksheet"
+    return " slides" if picture.is_a_deck(suffix) else " tree"
 
 
 class Filing:
@@ -190,15 +196,30 @@ class Filing:
         elif answer == replace:
             self._save_to(path, then, replace=True)
 
+    def save_table(self) -> None:
+        from engine.export.as_csv import as_csv
+
+        _finish_typing()
+        document, ending = self.document, " edited" if self.document.table.source else ""
+        if path := self._where("Save the table", ".csv", ending):
+            document.run(
+                Purpose.WRITE,
+                "Save the table",
+                lambda: write_file(path, as_csv(document.work.table.columns), document.history.sources),
+                lambda _: document.told.emit(f"Saved the table as {path.name}."),
+            )
+
     def export(self, suffix: str, picture: Picture) -> bool:
         """False if the user backed out."""
-        path, document = self._where("Export", suffix, " tree"), self.document
+        path, document = self._where("Export", suffix, _ending(suffix, picture)), self.document
         if path is None:
             return False
         is_series = suffix == ".png" and picture.frames is not None
-        frames = (formats.frame_path(path, index) for index in range(MOST_FRAMES if is_series else 0))
-        taken = [frame.name for frame in frames if frame.exists()]
-        if taken and not self.dialogs.ask(f"The series would replace {listed(taken, 3)}.", ["Replace"]):
+        others = [formats.frame_path(path, index) for index in range(MOST_FRAMES if is_series else 0)]
+        if picture.handout and picture.handout.kind == HandoutKind.WORKSHEET_AND_KEY:
+            others.append(formats.key_path(path))
+        taken = [other.name for other in others if other.exists()]
+        if taken and not self.dialogs.ask(f"That would also replace {listed(taken, 3)}.", ["Replace"]):
             return False
 
         def write() -> list[str]:

@@ -84,6 +84,10 @@ class ColumnsPage(View):
         if tree:
             self.document.look_up("overview", lambda: overview(tree.dataset, binning), show)
 
+    @property
+    def _decimals(self) -> int:
+        return self.document.work.settings.decimals
+
     def showEvent(self, event: QShowEvent) -> None:
         self.invalidate()
 
@@ -100,8 +104,8 @@ class ColumnsPage(View):
         rows = [
             [
                 profile.name,
-                figure(profile.entropy * unit),
-                Bar(figure(gain * unit), gain / most, strong=True) if place else "target",
+                figure(profile.entropy * unit, self._decimals),
+                Bar(figure(gain * unit, self._decimals), gain / most, strong=True) if place else "target",
             ]
             for place, (profile, gain) in enumerate(zip(made.profiles, made.gains, strict=True) if made else ())
         ]
@@ -126,11 +130,12 @@ class ColumnsPage(View):
             heading = [x.name, "weight", "share", "rows"]
             shares = [[*line, f"{count:,}"] for line, count in zip(shares, np.bincount(x.codes).tolist(), strict=False)]
         self.values.show_rows(heading, shares)
-        shared = f"They share {figure(made.shared_between(first, second) * self.unit.value)} {self.unit.currentText()}."
+        in_common = figure(made.shared_between(first, second) * self.unit.value, self._decimals)
+        shared = f"They share {in_common} {self.unit.currentText()}."
         self.names.setText(f"X, down: {shortened(x.name, 200)}\nY, across: {shortened(y.name, 200)}\n{shared}")
         heading, *rows = contingency(x, y)
         self.table.show_rows(heading, rows)
-        self.formulas.show_lines(pair_working(x, y, nats=self.unit.value != 1))
+        self.formulas.show_lines(pair_working(x, y, self._decimals, nats=self.unit.value != 1))
 
     def _export(self, kind: str) -> None:
         sources, made, unit = self.document.history.sources, self.overview, (self.unit.value, self.unit.currentText())

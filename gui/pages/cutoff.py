@@ -1,17 +1,16 @@
 """Finding a class: its curves, and the cut-off at which a leaf flags its rows."""
 
-import math
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import cutoff_of, with_interest
+from engine.data.target import Interest, cutoff_of, with_interest
 from engine.judge.evaluate import training_confusion
-from engine.judge.ranking import Ranking, cutoff_from_costs, round_cutoff, training_ranking
+from engine.judge.ranking import Ranking, round_cutoff, training_ranking
 from engine.project.changes import Change
-from engine.project.interest import set_cutoff
+from engine.project.interest import set_costs, set_cutoff
 from engine.project.work import Work
 from engine.wording import percent, shortened, weight_text
 from gui.pages.interest import InterestChoice
@@ -41,11 +40,12 @@ class CutoffPage(View):
         ]
         for plot in self.plots:
             plot.moved.connect(self._drag)
-        self.cutoff = Amount("Cut-off", 0, 100, lambda value: self._set(value / 100), suffix="%")
+        self.cutoff = Amount(
+            "Cut-off", -0.01, 100, lambda value: self._set(None if value < 0 else value / 100), suffix="%"
+        )
+        self.cutoff.setSpecialValueText("By majority")
         self.miss = Amount("Cost of a miss", 0.01, 1e9, lambda _: self._set_from_costs())
         self.false_alarm = Amount("Cost of a false alarm", 0.01, 1e9, lambda _: self._set_from_costs())
-        for cost in (self.miss, self.false_alarm):
-            cost.show_value(1)
         self.majority = button("By majority", lambda: self._set(None), flat=True)
         self.average = button("At the average rate", self._set_to_average, flat=True)
         self.confusion, self.verdict = Grid("Confusion matrix", most_rows=2), label()
@@ -78,7 +78,7 @@ class CutoffPage(View):
     def _show(self, found: _Found) -> None:
         self.found, tree, ranking = found, found.work.grown, found.ranking
         target = with_interest(tree.target)
-        assert target is not None
+        assert target is not None and target.interest is not None
         name, rows = shortened(target.positive_name, 30), "test" if found.work.trial else "training"
         self.body.setVisible(ranking is not None)
         if ranking is None:
@@ -87,10 +87,9 @@ class CutoffPage(View):
         advice = "" if found.work.trial else " They flatter the tree: hold some rows out under Test."
         self.about.setText(f"On the {rows} rows.{advice} Drag the handle on any curve; a dashed line is a guess.")
         cutoff = cutoff_of(target)
-        flagged_from = 0.5 if cutoff is None else cutoff
         for plot in self.plots:
-            plot.show_ranking(ranking, ranking.place_of(flagged_from))
-        self._show_cutoff(flagged_from)
+            plot.show_ranking(ranking, _place_flagging(ranking, float(found.counts[:, 0].sum())))
+        self._show_cutoff(target.interest)
         self.majority.setEnabled(cutoff is not None)
         lines = zip((name, f"not {name}"), found.counts.tolist(), strict=True)
         self.confusion.show_rows(
@@ -98,11 +97,13 @@ class CutoffPage(View):
         )
         self.verdict.setText(self._verdict(found.counts, name))
 
-    def _show_cutoff(self, cutoff: float) -> None:
-        """The costs stay as they were typed for as long as they give this cut-off."""
-        self.cutoff.show_value(100 * cutoff)
-        if 0 < cutoff < 1 and not math.isclose(cutoff, cutoff_from_costs(self.miss.value(), self.false_alarm.value())):
-            self.miss.show_value(self.false_alarm.value() * (1 - cutoff) / cutoff)
+    def _show_cutoff(self, interest: Interest) -> None:
+        """Where no costs were typed, those that the cut-off implies."""
+        cutoff = interest.cutoff
+        self.cutoff.show_value(self.cutoff.minimum() if cutoff is None else 100 * cutoff)
+        miss, false_alarm = interest.costs or ((1 - cutoff) / cutoff if cutoff else 1, 1)
+        self.miss.show_value(miss)
+        self.false_alarm.show_value(false_alarm)
 
     def _verdict(self, counts: Array, name: str) -> str:
         (caught, missed), (false_alarms, _) = counts.tolist()
@@ -118,7 +119,9 @@ class CutoffPage(View):
         self.document.do(Change.CUTOFF, partial(set_cutoff, cutoff=cutoff))
 
     def _set_from_costs(self) -> None:
-        self._set(cutoff_from_costs(self.miss.value(), self.false_alarm.value()))
+        self.document.do(
+            Change.CUTOFF, partial(set_costs, miss=self.miss.value(), false_alarm=self.false_alarm.value())
+        )
 
     def _set_to_average(self) -> None:
         tree = self.document.tree
@@ -130,6 +133,11 @@ class CutoffPage(View):
             cutoffs = self.found.ranking.cutoffs
             cutoff = round_cutoff(float(cutoffs[place]), cutoffs)
             self.document.slide(Change.CUTOFF, partial(set_cutoff, cutoff=cutoff), continuing=continuing)
+
+
+def _place_flagging(ranking: Ranking, weight: float) -> int | None:
+    """The cut-off that flags so much. The majority among three classes is no cut-off, and gets the nearest."""
+    return int(abs(ranking.caught + ranking.false_alarms - weight).argmin()) if weight else None
 
 
 def _found(work: Work) -> _Found:

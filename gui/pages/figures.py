@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.target import Quantity, with_interest
-from engine.explain.terms import plain_weight
+from engine.explain.digits import plain_weight
 from engine.judge.evaluate import Trial, training_fit, training_fit_by_level
 from engine.judge.figures import ClassFigures, QuantityFigures, fit_name, fit_text, r2_text
 from engine.judge.importance import importances

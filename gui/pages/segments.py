@@ -149,13 +149,20 @@ class SegmentsPage(View):
         document, history = self.document, self.document.history
         if not self.shown or self.shown.segments.tree is not document.tree:
             return
-        node = self._node
+        node, work, name = self._node, history.now, history.now.table.name
+        if work.test_table is not None:
+            files = [f"Those of {shortened(table.name, 40)}" for table in (work.test_table, work.table)]
+            if (answer := self.dialogs.ask("Export which file's rows?", files)) is None:
+                return
+            name = work.test_table.name if answer == files[0] else name
+        of_test_file = work.test_table is not None and name == work.test_table.name
+        held = " Held-out rows are among them." if work.schema.parts.holds_out and not of_test_file else ""
         if path := self.dialogs.file_to_save("Export the segment's rows", f"segment {node}.xlsx", [".csv"]):
             document.run(
                 Purpose.WRITE,
                 "Export",
-                lambda: export_rows(path, history, node),
-                lambda count: document.told.emit(f"Exported {counted(count, 'row')} to {path.name}."),
+                lambda: export_rows(path, history, node, of_test_file=of_test_file),
+                lambda count: document.told.emit(f"Exported {counted(count, 'row')} of {name} to {path.name}.{held}"),
             )
 
 
@@ -224,6 +231,7 @@ def _about(segments: "Segments") -> str:
     if tree.target.weights:
         sentences.append("All but the rows are weighted.")
     if segments.trial:
+        sentences.append(f"The test rows are from {segments.trial.examples.table.name}.")
         sentences.append("★ marks a change so large that the two intervals do not meet.")
     elif len(tree) > 1:
         sentences.append("The tree chose these segments on these rows, which flatters them: check them under Test.")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDeleg
 from engine.arrays import Array
 from engine.data import edits
 from engine.data.clipboard import cells_in
+from engine.data.recoding import with_ticks_renewed
 from engine.data.schema import Field
 from engine.data.table import Table
 from engine.errors import InputError
@@ -88,7 +89,8 @@ class EditableModel(TableModel):
     ) -> None:
         """Edit the table that is on screen. `command` puts the result into the work, or is just what to say of it."""
         try:
-            edited = edit(self.table)
+            settings = self.document.work.settings
+            edited = with_ticks_renewed(self.table, edit(self.table), settings.recodings, settings.conventions)
         except InputError as error:
             self.document.failed.emit(str(error))
             return

@@ -8,15 +8,18 @@ from PySide6.QtWidgets import QTabWidget
 from engine.explain.formula import as_text
 from engine.explain.narration import candidate_name
 from engine.explain.working import Working, work_out
+from engine.export.as_latex import latex_of
 from engine.id3.naming import text_of
 from engine.id3.partition import branch_of
 from engine.id3.questions import EachValue, Question
+from engine.teaching.blocks import working_blocks
 from engine.wording import counted
 from gui.panels.rivals import Rivals
 from gui.panels.shaping import Shaping
 from gui.state.document import Document, Inspection, RowSet
-from gui.widgets.basics import Choice, button, label, row, scrolling
+from gui.widgets.basics import Choice, button, label, row, say, scrolling
 from gui.widgets.groups import SideBySide
+from gui.widgets.impurity_plot import ImpurityPlot
 from gui.widgets.working_view import WorkingView
 
 WORKING, RIVAL, SHAPING = range(3)
@@ -40,14 +43,15 @@ class Explanations(QTabWidget):
         self.copy_text = button("Copy as text", lambda: self._copy(latex=False), flat=True)
         self.copy_latex = button("Copy as LaTeX", lambda: self._copy(latex=True), flat=True)
         # The working is long, so its last line is also given first.
-        self.result = label(role="heading")
+        self.result, self.remark = label(role="heading"), label(role="muted")
+        self.curves = ImpurityPlot()
         self.rival, self.pair = Choice("Compare with", lambda _: self._fill()), SideBySide()
         self.shaping, self.rivals = Shaping(document), Rivals(document)
         self.shaping.question_moved.connect(self.question_moved)
         against = row(label("Compare with", "muted", wrap=False), self.rival)
         against.setStretch(1, 1)
         for title, parts in (
-            ("Working", (self.result, self.sums, row(self.copy_text, self.copy_latex, None))),
+            ("Working", (self.result, self.remark, self.sums, row(self.copy_text, self.copy_latex, None), self.curves)),
             ("Side by side", (against, self.pair)),
             ("Thresholds", (self.shaping,)),
             ("How sure", (self.rivals,)),
@@ -84,6 +88,8 @@ class Explanations(QTabWidget):
         self.working = working
         self.sums.show_working(working)
         self.result.setText(as_text(working.lines[-1]))
+        say(self.remark, working.lines[-1].remark)
+        self.curves.show_working(working)
 
     def _highlight(self, place: int) -> None:
         shown, working = self.shown, self.working
@@ -101,5 +107,7 @@ class Explanations(QTabWidget):
 
     def _copy(self, *, latex: bool) -> None:
         if self.working:
-            QGuiApplication.clipboard().setText(self.working.latex() if latex else self.working.text())
+            QGuiApplication.clipboard().setText(
+                latex_of(working_blocks(self.working)) if latex else self.working.text()
+            )
             self.document.told.emit(f"Copied the working as {'LaTeX' if latex else 'text'}.")

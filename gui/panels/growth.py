@@ -3,6 +3,7 @@
 from engine.data.bins import MAX_BINS, Binning
 from engine.id3.measures import CLASS_MEASURES, measures_for
 from engine.id3.rules import Categories
+from engine.wording import counted
 from gui.state.document import Document
 from gui.state.view import View
 from gui.widgets.basics import Amount, Choice, Count, check_box, column, form, label, scrolling
@@ -57,6 +58,9 @@ class GrowthPanel(View):
         self.no_gain = check_box(
             "Keep splitting when nothing is gained", lambda on: change(limited, split_at_no_gain=on)
         )
+        self.decimals = Count(
+            "Decimals", 1, 8, lambda value: change(f"Figures now have {counted(value, 'decimal')}.", decimals=value)
+        )
         self.questions = form(
             ("Measure", self.measure),
             ("Categories", self.categories),
@@ -79,6 +83,8 @@ class GrowthPanel(View):
             ),
             self.no_gain,
             label("The textbook algorithm does so, which lets it solve XOR.", "muted"),
+            label("Figures", "heading"),
+            form(("Decimals", self.decimals)),
             label(
                 "A change grows the tree again as far as it was, with your forced splits. Undo takes it back.", "muted"
             ),
@@ -94,6 +100,7 @@ class GrowthPanel(View):
         self.numbers.show_value(binning.equal_count if binning else None)
         self.questions.setRowVisible(self.bins, binning is not None)
         self.bins.show_value(binning.count if binning else self.bins.value())
+        self.decimals.show_value(self.document.work.settings.decimals)
         self.levels.show_value(rules.max_depth or 0)
         self.rows.show_value(rules.min_rows)
         self.leaf_rows.show_value(rules.min_leaf)

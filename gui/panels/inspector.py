@@ -11,6 +11,7 @@ from engine.explain.narration import about_node, candidate_name
 from engine.explain.working import work_out
 from engine.id3.candidates import Candidate, with_question_in_use
 from engine.id3.describing import statistics_text
+from engine.id3.measures import GINI
 from engine.id3.naming import label_of, question_text, rule
 from engine.id3.nodes import Status
 from engine.id3.questions import Cuts, OneValue, Question
@@ -73,7 +74,8 @@ class Inspector(View):
     def refresh(self) -> None:
         shown = self.shown = self.document.inspection
         # Each part is shown or hidden once: hiding and showing it again would lay the panel out twice.
-        self.question, has_candidates = None, bool(shown and shown.candidates)
+        is_hidden = shown is not None and self.document.hides_gains(shown.tree, shown.node)
+        self.question, has_candidates = None, bool(shown and shown.candidates) and not is_hidden
         part: QWidget
         for part in (self.ranking, self.force_button, self.explanations):
             part.setVisible(has_candidates)
@@ -85,19 +87,24 @@ class Inspector(View):
             for text in (self.title, self.facts, self.rule, self.about):
                 text.clear()
             return
-        tree, node, measure = shown.tree, shown.node, shown.tree.measure
+        tree, node = shown.tree, shown.node
         self.title.setText(f"Node {node}")
         self.facts.setText(counted(len(shown.rows), "row"))
         self.facts.setToolTip(tip(statistics_text(tree, node)))
         say(self.rule, shortened(f"Where {rule(tree, node, 40)}", 170) if node else "")
         self.rule.setToolTip(tip(rule(tree, node)))
-        self.about.setText(about_node(tree, node, shown.candidates))
+        self.about.setText("Its gains are hidden for now." if is_hidden else about_node(tree, node, shown.candidates))
         self.leaf_button.setVisible(tree.status(node) in (Status.OPEN, Status.SPLIT))
         self.grow_button.setVisible(commands.can_grow_below(tree, node))
-        if tied := self._other_tie():
+        if tied := None if is_hidden else self._other_tie():
             self.other_tie.setText(literal(f"Take {shortened(candidate_name(tree, tied), 32)} instead"))
         self.other_tie.setVisible(tied is not None)
 
+        if has_candidates:
+            self._rank(shown)
+
+    def _rank(self, shown: Inspection) -> None:
+        tree, node, measure = shown.tree, shown.node, shown.tree.measure
         in_use = tree.question(node) if tree.is_split[node] else None
         self.listed = with_question_in_use(tree, node, shown.candidates)
         best = max((candidate.score for candidate in shown.candidates), default=0) or 1
@@ -106,15 +113,20 @@ class Inspector(View):
             [
                 question_text(tree.dataset.attributes[c.question.attribute], c.question),
                 _standing(c, in_use, ties=ties),
-                Bar(measure.show(c.score), c.score / best, strong=c.top),
+                Bar(tree.show(c.score), c.score / best, strong=c.top),
             ]
             for c in self.listed
         ]
         heading = ["Split on", "", measure.score_name]
+        if measure is GINI:
+            # Books print this, and take the lowest.
+            heading.insert(2, "weighted Gini")
+            for line, candidate in zip(rows, self.listed, strict=True):
+                line.insert(2, tree.show(max(float(tree.impurity[node]) - candidate.score, 0)))
         if tree.rules.charge:
             heading.append("charge")
             rows = [
-                [*line, measure.show(c.charge) if c in shown.candidates else ""]
+                [*line, tree.show(c.charge) if c in shown.candidates else ""]
                 for line, c in zip(rows, self.listed, strict=True)
             ]
         self.ranking.show_rows(heading, rows)

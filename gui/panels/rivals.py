@@ -68,7 +68,7 @@ class Rivals(QWidget):
         rows = []
         for index in by_column[0]:
             scores = [
-                ("★ " if found[index].top else "") + measure.show(found[index].score)
+                ("★ " if found[index].top else "") + measure.show(found[index].score, tree.dataset.decimals)
                 for measure, found in zip(measures, by_column, strict=True)
             ]
             rows.append([tree.dataset.attributes[index].name, *scores])

@@ -1,9 +1,9 @@
 """The words on the cards and edges of one tree."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -53,7 +53,10 @@ def captions(tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, m
     """For each node, parents first."""
     real = np.array([node if node >= 0 else empty_leaf_of(node) for node in nodes])
     attributes, measure, is_quantity = tree.dataset.attributes, tree.measure, isinstance(tree.target, Quantity)
-    show, score_name = (brief_amount, "fall") if is_quantity else (measure.show, measure.score_name)
+    show: Callable[[float], str] = tree.show
+    score_name = measure.score_name
+    if is_quantity:
+        show, score_name = partial(brief_amount, decimals=tree.dataset.decimals), "fall"
     is_full = style.cards == CardSize.FULL
     impurity_name = measure.impurity.name if is_full else measure.impurity.symbol
     if style.plain:

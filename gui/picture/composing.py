@@ -109,23 +109,34 @@ def _filling(fitting: Fitting, compose: Callable[[Scene], Sheet]) -> Scene:
     return same.scene(scene.style, MOST_NODES, (float(spread[0]), float(spread[1])))
 
 
+def splits_by_frame(last: Sheet, by_level: bool) -> list[list[int]]:
+    """After the first picture of a series, the splits on show that each one adds."""
+    final = last.scenes[0]
+    tree = final.tree
+    shown = tree.steps[np.isin(tree.steps, list(set(final.nodes) - final.folded))]
+    if not by_level:
+        return [[node] for node in shown.tolist()]
+    return [np.sort(shown[tree.depth[shown] == depth]).tolist() for depth in np.unique(tree.depth[shown])]
+
+
 def series(last: Sheet, by_level: bool) -> tuple[list[Sheet], list[str]]:
     """The sheets that lead up to `last`, all with its frame, so that nodes stay put."""
-    final = last.scenes[0]
-    tree, root = final.tree, final.nodes[0]
-    shown = np.flatnonzero(np.isin(tree.steps, list(set(final.nodes) - final.folded)))
-    stages = range(tree.depth[max(final.nodes)] - tree.depth[root]) if by_level else range(len(shown))
-    sheets = []
+    final, stages = last.scenes[0], splits_by_frame(last, by_level)
+    tree, sheets = final.tree, []
 
-    def caption(stage: int) -> str:
-        return f"{'Level' if by_level else 'Step'} {stage:,} of {len(stages):,}" if stage else "The start"
+    def captions(stage: int) -> list[list[str]]:
+        text = f"{'Level' if by_level else 'Step'} {stage:,} of {len(stages):,}" if stage else "The start"
+        return [[text]] if last.captions else []
 
-    for stage in stages[: MOST_FRAMES - 1]:
-        earlier = as_of_level(tree, tree.depth[root] + stage) if by_level else as_of_step(tree, shown[stage])
+    for stage, (node, *_) in enumerate(stages[: MOST_FRAMES - 1]):
+        if by_level:
+            earlier = as_of_level(tree, tree.depth[node])
+        else:
+            earlier = as_of_step(tree, int(np.flatnonzero(tree.steps == node)[0]))
         scene = build_scene(earlier, final.folding, final.style)
-        sheets.append(replace(last, scenes=[scene.placed_as_in(final)], captions=[[caption(stage)]]))
+        sheets.append(replace(last, scenes=[scene.placed_as_in(final)], captions=captions(stage)))
     skipped = len(stages) - len(sheets)
     told = (
         [f"A series has at most {MOST_FRAMES} pictures, so the last one adds {skipped + 1:,} steps."] if skipped else []
     )
-    return [*sheets, replace(last, captions=[[caption(len(stages))]])], told
+    return [*sheets, replace(last, captions=captions(len(stages)))], told

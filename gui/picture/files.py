@@ -1,6 +1,7 @@
 """Sheets as PNG, SVG, PDF and GIF."""
 
 import io
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.progress import report
+from engine.wording import NOT_IN_XML
 from gui.picture.fonts import FAMILY
 from gui.picture.sheet import Printable, Sheet
 from gui.picture.theme import THEMES
@@ -64,12 +66,12 @@ def as_svg(sheet: Printable) -> bytes:
         sheet.paint(painter, width, height)
     # Helvetica and Arial are a little narrower than Inter, so text still fits where Inter is lacking.
     families = f'font-family="{FAMILY}, Helvetica, Arial, sans-serif"'
-    svg = bytes(buffer.data().data()).replace(f'font-family="{FAMILY}"'.encode(), families.encode())
-    # XML has no way to write control characters.
-    return svg.translate(None, bytes(set(range(32)) - set(b"\t\n\r")))
+    svg = bytes(buffer.data().data()).decode(errors="replace").replace(f'font-family="{FAMILY}"', families)
+    return re.sub(NOT_IN_XML, "", svg).encode()
 
 
-def as_pdf(sheet: Printable) -> bytes:
+def as_pdf(sheet: Printable, *more: Printable) -> bytes:
+    """All the pages have the size of the first."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -81,7 +83,13 @@ def as_pdf(sheet: Printable) -> bytes:
     writer.setPageSize(QPageSize(QSizeF(*sheet.points), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        sheet.paint(painter, writer.width(), writer.height())
+        for number, page in enumerate((sheet, *more)):
+            report(number / (len(more) + 1))
+            if number:
+                writer.newPage()
+            painter.save()
+            page.paint(painter, writer.width(), writer.height())
+            painter.restore()
     return bytes(buffer.data().data())
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from engine.drawing.options import Picture
@@ -25,6 +25,9 @@ _MARGIN, _GAP = 28, 56
 PRESETS = {
     "slide": ((3840, 2160), (960, 540), 2.5),
     "slide-4-3": ((2880, 2160), (720, 540), 2.5),
+    # The tree's part of a slide in a deck, alone and beside the regions.
+    "in-deck": ((2640, 1728), (660, 432), 2.5),
+    "in-deck-narrow": ((2200, 1728), (550, 432), 2.5),
     "page": ((2480, 3508), (595.28, 841.89), 2.1),
 }
 
@@ -39,6 +42,20 @@ class Printable(Protocol):
     @property
     def points(self) -> tuple[float, float]: ...
     def paint(self, painter: QPainter, width: float, height: float, *, with_ground: bool = True) -> None: ...
+
+
+def fitted_inside(sheet: Printable, frame: QRectF) -> QRectF:
+    rect = QRectF(QPointF(), QSizeF(*sheet.pixels).scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    rect.moveCenter(frame.center())
+    return rect
+
+
+def paint_inside(painter: QPainter, sheet: Printable, frame: QRectF) -> None:
+    rect = fitted_inside(sheet, frame)
+    painter.save()
+    painter.translate(rect.topLeft())
+    sheet.paint(painter, rect.width(), rect.height(), with_ground=False)
+    painter.restore()
 
 
 @dataclass(frozen=True, eq=False)

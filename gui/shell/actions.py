@@ -21,6 +21,7 @@ from gui.shell.workspace import (
     COMPARE,
     CUTOFF,
     DATA,
+    PRACTICE,
     PREDICT,
     PRUNE,
     RESULTS,
@@ -45,6 +46,7 @@ class Shell(Protocol):
     player: Player
     theme: str
     presenting: bool
+    asks_first: bool
 
     @property
     def can_cancel(self) -> bool: ...
@@ -61,6 +63,7 @@ class Shell(Protocol):
     def replace_data(self) -> None: ...
     def toggle_practice(self) -> None: ...
     def toggle_presenting(self) -> None: ...
+    def toggle_asking_first(self) -> None: ...
     def set_theme(self, name: str) -> None: ...
 
 
@@ -130,6 +133,7 @@ def _file(window: Shell) -> list[Entry]:
         None,
         Action("save", "&Save", filing.save, [Standard.Save]),
         Action("save-as", "Save &as…", lambda: filing.save(ask_where=True), ["Ctrl+Shift+S"]),
+        Action("save-table", "Save the &table as CSV…", filing.save_table),
         Action(
             "export",
             "&Export…",
@@ -191,6 +195,9 @@ def _grow(window: Shell) -> list[Entry]:
     def behind() -> bool:
         return document.tree is not None and (len(document.tree) > 1 or document.tree.status(0) >= Status.BY_USER)
 
+    def can_reset() -> bool:
+        return behind() or bool(document.practice and document.practice.attempts)
+
     def at(*statuses: Status) -> Callable[[], bool]:
         return lambda: free() and document.work.grown.status(document.node) in statuses
 
@@ -199,7 +206,10 @@ def _grow(window: Shell) -> list[Entry]:
     ) -> Action:
         def run() -> None:
             window.player.stop()
-            document.do(change, command)
+            if change == Change.RESET and document.practising:
+                window.workspace.view(PRACTICE).start()
+            elif not (change == Change.STEP and document.reveal()):
+                document.do(change, command)
 
         return Action(change.name.lower(), f"&{change.title}", run, keys, enabled, tip=tip)
 
@@ -220,7 +230,7 @@ def _grow(window: Shell) -> list[Entry]:
             tip="The smallest tree that does as well as any on new rows",
         ),
         move(Change.BACK, commands.back, ["B", "PgUp"], behind, "Take back the last split"),
-        move(Change.RESET, commands.reset, ["R"], behind, "Go back to the root"),
+        move(Change.RESET, commands.reset, ["R"], can_reset, "Go back to the root"),
         Action("play", "&Play", window.player.toggle, ["P"], ahead, tip="Step by itself; the arrow sets the speed"),
         Submenu.SPEED,
         None,
@@ -380,5 +390,13 @@ def _view(window: Shell) -> list[Entry]:
             checked=lambda: not workspace.side.isHidden(),
         ),
         Submenu.THEME,
+        Action(
+            "ask-first",
+            "When presenting, as&k the class first",
+            window.toggle_asking_first,
+            ["A"],
+            checked=lambda: window.asks_first,
+            tip="The gains stay hidden until the next key",
+        ),
         Action("present", "&Presentation mode", window.toggle_presenting, ["F5"], checked=lambda: window.presenting),
     ]

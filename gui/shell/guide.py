@@ -19,10 +19,11 @@ class Guide(QDialog):
         self.text.setMarkdown(f"{(RESOURCES / 'guide.md').read_text('utf-8')}\n| Action | Key |\n|---|---|\n{table}")
         # Qt sets Markdown with no room between paragraphs when the font is sized in pixels.
         block = self.text.document().begin()
-        while block.isValid() and not (cursor := QTextCursor(block)).currentTable():
-            style = block.blockFormat()
-            style.setTopMargin(18 if style.headingLevel() else 7)
-            cursor.setBlockFormat(style)
+        while block.isValid():
+            cursor, style = QTextCursor(block), block.blockFormat()
+            if not cursor.currentTable():
+                style.setTopMargin(18 if style.headingLevel() else 7)
+                cursor.setBlockFormat(style)
             block = block.next()
         self.setLayout(column(self.text))
         self.resize(640, 620)

@@ -14,7 +14,9 @@ from engine.project.roles import set_targets
 from engine.resources import SAMPLES
 from engine.version import VERSION
 from gui.canvas.naming import ask_for_name
+from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
 from gui.filing.export_dialog import ExportDialog
+from gui.filing.export_kinds import Product
 from gui.filing.filing import Filing
 from gui.filing.other_files import replace_data
 from gui.picture.plots import Plot
@@ -38,6 +40,7 @@ _ROOM_FOR_PANELS = 1_600
 class Window(QMainWindow):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
         self.theme, self.presenting = str(QSettings().value("theme", "system")), False
+        self.asks_first = False
         appearance.apply(self.theme)
         super().__init__()
         self.setAcceptDrops(True)
@@ -75,8 +78,8 @@ class Window(QMainWindow):
 
     def show_export(self) -> None:
         self.player.stop()
-        on_show = self.workspace.tree_views.view.lower() if self.workspace.page == TREE else "cards"
-        self.export_dialog.start(on_show)
+        view = self.workspace.tree_views.view if self.workspace.page == TREE else CARDS
+        self.export_dialog.start({OVERVIEW: Product.OVERVIEW, REGIONS: Product.REGIONS}.get(view, Product.TREE))
 
     def _plots(self) -> list[Plot]:
         return [plot for chart in self.workspace.findChildren(Chart) if (plot := chart.plot())]
@@ -149,11 +152,19 @@ class Window(QMainWindow):
         # On a small screen the panels would leave the tree no room.
         self.workspace.make_room(self.presenting and self.screen().size().width() < _ROOM_FOR_PANELS)
         self._restyle()
+        self.document.ask_first(self.presenting and self.asks_first)
         self.document.told.emit(
-            "Presentation mode. Esc leaves it; Ctrl+B shows or hides the side panel."
+            "Presentation mode. Esc leaves it, A hides the gains until the next key, and Ctrl+B shows the side panel."
             if self.presenting
             else self.document.work.said
         )
+
+    def toggle_asking_first(self) -> None:
+        self.asks_first = not self.asks_first
+        self.document.ask_first(self.presenting and self.asks_first)
+        when = "" if self.presenting else "In presentation mode (F5), "
+        said = f"{when}Step first shows the gains, and then makes the split."
+        self.document.told.emit(said if self.asks_first else "The gains are no longer hidden.")
 
     def set_theme(self, name: str) -> None:
         self.theme = name

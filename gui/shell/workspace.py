@@ -10,6 +10,7 @@ from engine.project.changes import Change
 from engine.project.pruning import best_size
 from gui.canvas.bands import BandsBar
 from gui.canvas.bars import Breadcrumb, Notice, SearchBar
+from gui.canvas.quiz import QuizBar
 from gui.canvas.rows import RowsPanel
 from gui.canvas.stage import Stage
 from gui.canvas.tree_views import CARDS, TreeViews
@@ -76,7 +77,9 @@ class Workspace(QSplitter):
         self.middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.bands, self.overfit = BandsBar(document), OverfitNotice(document, self.find_best_size)
         self.giveaway = GiveawayNotice(document)
+        self.quiz = QuizBar(document)
         stage = column(
+            self.quiz,
             self.notice,
             self.giveaway,
             self.overfit,

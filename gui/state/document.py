@@ -16,6 +16,7 @@ from engine.explain.narration import standing
 from engine.explain.practice import Practice
 from engine.explain.working import Working
 from engine.id3.candidates import Candidate, candidates_at
+from engine.id3.nodes import Status
 from engine.id3.partition import rows_at
 from engine.id3.tree import ROOT_KEY, Tree
 from engine.project import commands
@@ -80,6 +81,9 @@ class Document(QObject):
         self._last_failure = ""
         self._slid_to: History | None = None
         self.practice: Practice | None = None
+        # Whether an open node's gains are hidden until the class has been asked, and the one whose gains are out.
+        self.asks_first = False
+        self._revealed: int | None = None
         self.style = Style()
         self.preview: Working | None = None
         self.replace(history, None)
@@ -252,6 +256,22 @@ class Document(QObject):
         self.practice = practice
         self.view_changed.emit()
 
+    def ask_first(self, asks: bool) -> None:
+        self.asks_first, self._revealed = asks, None
+        self.inspected.emit()
+
+    def hides_gains(self, tree: Tree, node: int) -> bool:
+        return self.asks_first and tree.status(node) == Status.OPEN and tree.key(node) != self._revealed
+
+    def reveal(self) -> bool:
+        """Show the hidden gains of the next node. False if there are none."""
+        node = commands.next_to_split(self.work)
+        if self.tree is None or node is None or not self.hides_gains(self.tree, node):
+            return self.asks_first and self.changing
+        self._revealed = self.tree.key(node)
+        self.select(self._revealed)
+        return True
+
     def mark_saved(self, history: History, path: Path) -> None:
         self._saved, self.path = _state_of(history), path
         self.saved.emit()
@@ -335,6 +355,7 @@ class Document(QObject):
 
     def _show(self, history: History) -> None:
         self.history, self.preview, self.lit, self.row_set = history, None, frozenset(), None
+        self._revealed = None
         tree, focus = self.tree, self.work.focus
         self.selected = focus if tree and tree.find(focus) is not None else ROOT_KEY
         if tree:

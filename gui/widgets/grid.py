@@ -176,7 +176,9 @@ class Grid(CopyingTable):
         row_height, heading = self.verticalHeader().defaultSectionSize(), self.horizontalHeader().sizeHint().height()
         tall = rows > self._most_rows if self._most_rows else rows * row_height + heading + slider > self.height()
         spare = self.width() - 2 - slider * tall - sum(self._widths[1:])
-        widths = [spare if spare >= 80 else max(spare, min(self._widths[0], 150)), *self._widths[1:]]
+        first = spare if spare >= 80 else max(spare, min(self._widths[0], 150))
+        # Words that wrap are the point of their table, so the figures scroll before they give way.
+        widths = [max(first, 360) if self._lines > 1 else first, *self._widths[1:]]
         wide = widths[0] > spare
         self.setVerticalScrollBarPolicy(_SCROLL_BAR[tall])
         self.setHorizontalScrollBarPolicy(_SCROLL_BAR[wide])

@@ -1,6 +1,7 @@
 """The groups that a split makes, as bars with their impurities."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -24,7 +25,7 @@ def paint_groups(painter: QPainter, theme: Theme, working: Working, rect: QRectF
     """Bars are as long as their share of the node's rows; the average is at the foot of `rect`."""
     left, right, y, measure, target = rect.left(), rect.right(), rect.top() + 14, working.measure, working.target
     is_quantity = isinstance(target, Quantity)
-    show = brief_amount if is_quantity else measure.show
+    show = partial(brief_amount, decimals=working.decimals) if is_quantity else working.show
     write(painter, theme, left, y, working.title, face=STRONG, ink="text", most=rect.width())
     for group, weight, impurity in zip(working.named[:_MOST_GROUPS], working.weights, working.impurities, strict=False):
         mean = f", mean {target.show(target.prediction(group.statistics))}" if is_quantity else ""
@@ -73,7 +74,7 @@ class SideBySide(Chart):
 
     def show_splits(self, workings: Sequence[Working]) -> None:
         self.workings = workings
-        self.setAccessibleDescription("; ".join(f"{w.title}: weighted {w.measure.show(w.after)}" for w in workings))
+        self.setAccessibleDescription("; ".join(f"{w.title}: weighted {w.show(w.after)}" for w in workings))
         self.set_height(max(map(groups_height, workings), default=10))
 
     def draw(self, painter: QPainter, theme: Theme) -> None:

@@ -106,13 +106,16 @@ class TableView(CopyingTable):
         return range(span.top(), min(span.bottom() + 1, self.cells.filled_rows)), range(span.left(), span.right() + 1)
 
     def cells_to_copy(self) -> Iterable[Iterable[str]]:
-        """The selection or, if there is none, everything."""
+        """The selection or, if there is none, everything. A whole table comes with its header."""
         rows, columns = (
             self.block if self.block[1] else (range(self.cells.filled_rows), range(self.cells.columnCount()))
         )
+        table = self.cells.table
+        is_whole = (len(rows), len(columns)) == (self.cells.filled_rows, self.cells.columnCount())
         rows = rows[:_MOST_COPIED]
         self.copied.emit(len(rows))
-        return zip(*(self.cells.texts(rows, column) for column in columns), strict=True)
+        cells = zip(*(self.cells.texts(rows, column) for column in columns), strict=True)
+        return [table.names, *cells] if is_whole and table is not None else cells
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

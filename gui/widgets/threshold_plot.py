@@ -91,7 +91,8 @@ class ThresholdPlot(Chart):
         painter.setBrush(theme.accent)
         painter.drawEllipse(QPointF(x, _CURVE_BOTTOM - score / highest * (_CURVE_BOTTOM - _CURVE_TOP)), 6, 6)
         alone = " alone" if self._others else ""
-        text = f"≤ {self._attribute.show(threshold)}{alone}: {curve.measure.score_name} {curve.measure.show(score)}"
+        gain = f"{curve.measure.score_name} {curve.measure.show(score, curve.decimals)}"
+        text = f"≤ {self._attribute.show(threshold)}{alone}: {gain}"
         write(painter, theme, x, 12, text, align=x / self.span, face=STRONG, ink="accent")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

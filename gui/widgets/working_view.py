@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from engine.explain.working import Working
-from gui.widgets.basics import column, label
+from gui.widgets.basics import column
 from gui.widgets.formulas import Formulas
 from gui.widgets.grid import Grid
 
@@ -12,9 +12,7 @@ class WorkingView(QWidget):
     def __init__(self, most_rows: int) -> None:
         super().__init__()
         self.counts, self.formulas = Grid("The rows of each branch", most_rows), Formulas()
-        # Without this, 0.824 − 0.620 = 0.203 looks like a slip.
-        rounding = label("Figures are rounded only for display, so a last digit can look one off.", "muted")
-        self.setLayout(column(self.counts, self.formulas, rounding))
+        self.setLayout(column(self.counts, self.formulas))
 
     def show_working(self, working: Working) -> None:
         heading, *rows = working.table()

@@ -142,7 +142,7 @@ def test_every_cut_has_a_working_that_ends_in_its_figures(sample, method):
 def test_the_working_of_a_c45_estimate_can_be_followed():
     rows = [["x", "class"], *[["p", "a"]] * 6, *[["q", "a"]] * 9, ["q", "b"], ["r", "b"], ["r", "a"]]
     lines = [as_text(line) for line in cut_working(plan_for(finished(rows), Method.ERROR_BASED), 0)]
-    assert lines[1] == "f = (2 + 0.5)/18 = 0.139"
+    assert lines[1] == "f = (2 + 0.5)/18 = 0.1389"
     assert lines[3] == "Expected errors = 18 × 0.2028 = 3.65"
     assert lines[4] == "Branches = 1.24 + 2.41 + 1.79 = 5.44"
 

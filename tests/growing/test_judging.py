@@ -131,7 +131,7 @@ def test_a_predicted_file_keeps_every_row_and_runs_no_formula(cli, tmp_path):
     assert [row[2] for row in rows] == ["'=1+1", "-3.5", '\'@a,"b"', "'+cmd", "007"]
     assert [row[0] for row in rows] == ["13", "40", "", "1.50", "33"]
     assert [row[3][0] for row in rows] == list("ABAAC")
-    assert [bool(row[-3]) for row in rows] == [False, False, True, False, True]
+    assert [bool(row[header.index("flags")]) for row in rows] == [False, False, True, False, True]
     assert "read from it" in cli("--sample", "apps-ages", "--predict", source, "--export", source)[2]
 
 

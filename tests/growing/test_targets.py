@@ -14,13 +14,15 @@ from engine.data import edits
 from engine.data.settings import Settings
 from engine.data.target import Quantity
 from engine.errors import InputError
+from engine.explain.answers import slip_in
 from engine.explain.columns import DEFAULT_BINNING, overview
 from engine.explain.narration import candidate_name
-from engine.explain.practice import mark_impurity
+from engine.explain.suspects import for_impurity
 from engine.explain.working import work_out
 from engine.export.as_json import as_json
 from engine.export.formats import PICTURE_SUFFIXES, SUFFIXES
 from engine.id3.candidates import candidates_at
+from engine.id3.measures import SPREAD
 from engine.id3.questions import EachValue
 from engine.judge.prune import Method
 from engine.project import commands
@@ -172,8 +174,8 @@ def test_every_export_takes_a_weighted_quantity(suffix, targets, cli, tmp_path):
 )
 def test_practice_names_the_slips_of_a_deviation(typed, right, comment):
     tree = work_on([["x", "y"], *zip("aabb", [2, 4, 6, 8], strict=True)], criterion="deviation").tree
-    mark = mark_impurity(typed, tree, 0)
-    assert (mark.right, comment in mark.comment) == (right, True)
+    slip = slip_in(typed, tree.impurity[0], for_impurity(tree.statistics[0], SPREAD), tree.impurity[0])
+    assert slip is None if right else comment in slip.hint
 
 
 def test_a_count_is_offered_and_never_taken_unasked(exported, cli, tmp_path):
@@ -298,7 +300,7 @@ def test_typed_edges_are_read_as_meant_or_refused(typed, edges):
 @pytest.mark.parametrize("typed", ["5e12", "5 trillion", "5,000,000,000,000"])
 def test_practice_takes_a_large_variance_as_it_is_shown(typed):
     tree = work_on([["x", "y"], *zip("aabb", [2e6, 4e6, 6e6, 8e6], strict=True)]).tree
-    assert mark_impurity(typed, tree, 0).right
+    assert slip_in(typed, tree.impurity[0], [], tree.impurity[0]) is None
 
 
 def test_one_of_several_targets_keeps_its_steps_alone_and_another_says_why_it_has_no_tree():

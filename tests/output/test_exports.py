@@ -68,13 +68,6 @@ def test_the_page_is_self_contained_and_literal(markup):
     assert "<b>age</b>" in svg_texts(base64.b64decode(re.search('base64,([^"]+)', page)[1]))
 
 
-def test_a_worksheet_gives_nothing_away_before_its_key(cli, tmp_path):
-    cli("--sample", "tennis", "--worksheet", "--export", tmp_path / "sheet.html")
-    questions, key = (tmp_path / "sheet.html").read_text("utf-8").split("Answer key")
-    assert [figure in questions for figure in ("0.940", "0.247", "<img")] == [False] * 3
-    assert all(figure in key for figure in ("0.940", "0.247", "0.152", "0.971", "Step 3"))
-
-
 def test_a_long_solution_says_where_it_is_cut(cli, tmp_path):
     messages = cli("--sample", "penguins", "--target", "Island", "--export", tmp_path / "page.html")[2]
     page = (tmp_path / "page.html").read_text("utf-8")
@@ -216,7 +209,7 @@ def test_the_overview_and_the_regions_are_exported_from_the_command_line(cli, tm
 
 def test_a_worksheet_tells_the_student_where_a_split_is_forced(cli, tmp_path):
     cli("--sample", "tennis", "--force", 0, "Wind", "--worksheet", "--export", tmp_path / "sheet.html")
-    assert (tmp_path / "sheet.html").read_text("utf-8").count("go on by splitting on") == 1
+    assert (tmp_path / "sheet.html").read_text("utf-8").count("split the root on Wind") == 1
 
 
 def test_a_yes_no_question_about_two_values_names_both_and_the_rest(cli, tmp_path):

@@ -84,6 +84,7 @@ def test_names_and_values_stay_text():
         ["40%", "5.5%", "n/a", "100%"],
         ["2024-01-31", "2023-05-01", "", "2024-02-01"],
         ["2024-01-31 10:00", "2024-01-31 10:01", "2024-01-31", "2024-01-31T23:00:05"],
+        ["01", "02", "10", ""],
         ["Yes", "YES", "no", "No.", "maybe"],
     ],
 )
@@ -91,6 +92,7 @@ def test_cells_as_people_write_them(cells):
     rows = [["x", "class"], *([cell, f"k{place}"] for place, cell in enumerate(cells))]
     work = finished(rows)
     assert work.tree.leaf_count > 2 and run(work, rows) == own(work, rows)
+    assert work.tree.dataset.attributes[0].numeric or run(work, rows, typed=True) == own(work, rows)
 
 
 def test_a_date_that_sql_cannot_read_gets_no_answer():

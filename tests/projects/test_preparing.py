@@ -4,13 +4,22 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from engine.data.edits import with_cells
+from engine.data.interpret import Conventions
+from engine.data.recoding import with_ticks_renewed
+from engine.data.target import Interest
 from engine.data.ticks import tick_separator
 from engine.errors import InputError
+from engine.export.tables import export_rows
+from engine.id3.naming import rule
+from engine.id3.questions import EachValue
 from engine.project import commands
-from engine.project.interest import set_interest
-from engine.project.preparing import keeping_range, merge_values, set_filter
+from engine.project.history import History
+from engine.project.interest import set_costs, set_interest
+from engine.project.preparing import compare_with, keeping_range, merge_values, set_filter, split_ticks
+from engine.reading.files import read_table
 from engine.storage.file import open_project
-from tests.helpers import shared, table_of, work_on, write_csv
+from tests.helpers import XOR, cells_of, reopened, shared, table_of, work_on, write_csv
 
 TELCO = "real/Telco-Customer-Churn.csv"
 
@@ -92,3 +101,45 @@ def test_text_stays_text_in_excel(cli, tmp_path):
     sheets = [openpyxl.load_workbook(tmp_path / name).active for name in ("rows.xlsx", "segments.xlsx")]
     assert [cell.value for cell in sheets[0][2]] == ["=1+0", "007", 0.5, "@k0"]
     assert {cell.data_type for sheet in sheets for row in sheet for cell in row} == {"s", "n"}
+
+
+def test_forced_splits_and_names_follow_a_renamed_value():
+    work = commands.force(commands.step(work_on("tennis")), commands.step(work_on("tennis")).tree.key(3), EachValue(3))
+    work = commands.name_node(work, work.tree.key(4), "Gusty")
+    renamed = merge_values(work, "Outlook", {"Sunny": "Bright"})
+    assert [(rule(renamed.tree, node), name) for node, name in renamed.node_names.items()] == [
+        ("Outlook = Bright and Wind = Strong", "Gusty")
+    ]
+
+
+def test_a_range_stays_a_range_when_a_code_becomes_missing():
+    work = work_on([["age", "class"], *([age, "a"] for age in (-1, 30, 41, 50))])
+    work = set_filter(work, "age", kept := keeping_range(work.schema, "age", "40", "99"))
+    assert merge_values(work, "age", {"-1": ""}).settings.filters == (kept,)
+
+
+def test_a_new_file_that_respells_the_classes_is_refused():
+    with pytest.raises(InputError, match="Spell the classes alike"):
+        compare_with(set_interest(work_on(XOR), "yes"), table_of([XOR[0], ["f", "f", "no"], ["f", "t", "gone"]]))
+
+
+def test_ticks_are_read_under_another_separator_and_after_an_edit():
+    work = split_ticks(
+        work_on([["x", "class"], *([x, "k"] for x in ("a|b", "b|c", "c|a", "a"))]), "x", as_targets=False
+    )
+    assert cells_of(work.prepared(table_of([["x"], ["a; c"]]))) == [["a; c", "yes", "no", "yes"]]
+    edited = with_ticks_renewed(
+        work.table, with_cells(work.table, 0, 0, [["c"]]), work.settings.recodings, Conventions()
+    )
+    assert cells_of(edited)[0] == ["c", "no", "no", "yes", "k"]
+
+
+def test_exported_rows_of_a_reversed_scale_are_not_reversed_again(tmp_path):
+    work = merge_values(work_on([["q", "class"], [2, "a"], [3, "b"]]), "q", {"2": "3", "3": "2"})
+    export_rows(tmp_path / "rows.csv", History(work), 0)
+    assert cells_of(work.prepared(read_table(tmp_path / "rows.csv"))) == cells_of(work.table)
+
+
+def test_costs_are_saved_as_they_were_typed(tmp_path):
+    work = set_costs(set_interest(work_on("tennis"), "No"), 500, 25)
+    assert reopened(History(work), tmp_path).now.tree.target.interest == Interest("No", 25 / 525, (500, 25))

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.project.changes import Change
 from gui.desktop import system
 from gui.desktop.errors import catch_errors
-from gui.filing.export_dialog import FORMATS
+from gui.filing.export_kinds import FORMATS, Product
 from gui.filing.recovery import Recovery
 from tests.driver import Driver
 
@@ -86,15 +86,13 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(app, tmp_p
     assert "ZeroDivisionError" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_every_format_has_a_preview_and_is_written(format, app):
+@pytest.mark.parametrize(("product", "format"), [(product, name) for product in Product for name in FORMATS[product]])
+def test_every_format_has_a_preview_and_is_written(product, format, app):
     app.press("Finish")
-    path = app.export(f"out{FORMATS[format][0]}", format)
+    path = app.export(f"out{FORMATS[product][format].suffix}", format, subject=product.value)
     dialog = app.window.export_dialog
     assert (
-        not dialog.preview.image.isNull()
-        if dialog.previews.currentIndex() == 0
-        else "Outlook" in dialog.text.toPlainText()
+        "Outlook" in dialog.text.toPlainText() if product == Product.CODE else not dialog.preview.picture.image.isNull()
     )
     assert min(written.stat().st_size for written in path.parent.glob("out*")) > 100
 

@@ -1,5 +1,3 @@
-from PySide6.QtCore import Qt
-
 from tests.helpers import write_csv
 
 
@@ -84,24 +82,3 @@ def test_predicting_a_row_a_form_and_a_file(app, tmp_path):
     ]
     app.click(panel.file_button)
     assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1] == "Sunny,High,Weak,No,1,6,,1,0"
-
-
-def test_practice_hides_the_answers_and_marks_the_student(app):
-    app.press("Practise")
-    panel = app.workspace.view("Practice")
-    assert (app.canvas.scene.cards[0].content.impurity, app.inspector.isVisible()) == ("", False)
-    assert not app.action("Step").isEnabled()
-    app.type(panel.impurity, "0.652")
-    app.choose(panel.choice, "Split on Temperature")
-    app.click(panel.check)
-    assert all(slip in panel.wrong.text() for slip in ("natural log", "lowest gain"))
-    app.key(Qt.Key.Key_Return)
-    assert panel.impurity.hasFocus()
-    assert app.titles() == ["Outlook?", "next", "open", "open"]
-    for decision in ("It is a leaf", "Split on Wind", "Split on Humidity", *["It is a leaf"] * 4):
-        app.choose(panel.choice, decision)
-        app.click(panel.check)
-        app.click(panel.go_on)
-    assert (panel.title.text(), panel.tally.text()) == ("Finished", "7 of 9 right")
-    app.press("Practise")
-    assert app.inspector.isVisible()

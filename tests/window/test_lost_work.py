@@ -19,7 +19,7 @@ from tests.helpers import ROOT, XOR, write_csv
 def start_export(app, path, format="PNG picture"):
     app.action("Export").trigger()
     dialog = app.window.export_dialog
-    dialog.format.setCurrentIndex(dialog.format.findText(format))
+    app.choose_format(format)
     app.dialogs.files.append(path)
     dialog.save_button.click()
 

@@ -22,3 +22,12 @@ def check_table_size(rows: int, columns: int) -> None:
     check_limit(columns, MAX_COLUMNS, "columns")
     check_limit(rows, MAX_ROWS, "rows")
     check_limit(rows * columns, MAX_CELLS, "cells")
+
+
+def check_density(filled: int, rows: int, columns: int) -> None:
+    """A small file can scatter its values over a vast table."""
+    check_table_size(rows, columns)
+    if rows * columns > max(5_000_000, 200 * filled):
+        raise InputError(
+            f"Its {filled:,} values lie scattered over {rows:,} rows and {columns:,} columns: it is no table."
+        )

@@ -26,11 +26,12 @@ def figure(value: float, decimals: int = USUAL_DECIMALS) -> str:
 def amount(value: float, decimals: int = USUAL_DECIMALS) -> str:
     """A figure in the user's own units. A large one has fewer decimals, and a small one more."""
     size = abs(value)
-    if size and not 1e-5 <= size < 1e15:
+    if size and not 1e-5 <= size < 1e12:
         return f"{value:.{decimals}e}"
     if 0 < size < 0.1:
         return with_decimals(value, decimals - 1 - math.floor(math.log10(size)))
-    return with_decimals(value, max(decimals - (0 if size < 1_000 else 2 if size < 100_000 else 3), 0))
+    fewer = 0 if size < 1_000 else 2 if size < 100_000 else 3 if size < 1e8 else decimals
+    return with_decimals(value, max(decimals - fewer, 0))
 
 
 def with_decimals(value: float, decimals: int) -> str:

@@ -11,7 +11,7 @@ from engine.data.attribute import Kind
 from engine.data.bins import Binning
 from engine.data.forms import MOST_NUMERIC_CLASSES, Form, Predicted
 from engine.data.interpret import interpret
-from engine.data.schema import Schema, describe, targets_in
+from engine.data.schema import Schema, describe
 from engine.data.settings import Settings
 from engine.data.table import ReadOptions, Table
 from engine.data.target import Quantity
@@ -192,7 +192,8 @@ def _settings(options: Namespace, table: Table, base: Settings, known: Schema | 
         seed=options.seed,
         decimals=options.decimals,
     )
-    names = [table.names[index] for index in targets_in(table, settings)]
+    chooses_form = options.target_edge or options.target_bins is not None or options.numeric or options.criterion
+    names = list(targets) or (describe(table, settings, known).target_names if chooses_form or options.weight else [])
     if options.weight and settings.weight in names:
         raise InputError(
             f"{quoted(options.weight)} cannot be both the weight and a target. Name the target with --target."

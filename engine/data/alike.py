@@ -1,9 +1,10 @@
 """Read more cells of a column just as its training cells were read."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,8 @@ import pyarrow as pa
 from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
 from engine.data.categories import MANY_VALUES, is_letter_pair, natural_key, number_key, spelling_key
-from engine.data.interpret import Conventions, Interpreted, Texts, interpret
+from engine.data.conventions import Conventions
+from engine.data.interpret import Interpreted, Texts, interpret
 from engine.data.numbers import LONG_NUMBER, NUMBER_LIKE, read_numbers
 from engine.data.table import Column
 from engine.wording import quoted
@@ -40,7 +42,8 @@ def matching_for(labels: tuple[str, ...]) -> Matching:
 def codes_among(labels: tuple[str, ...], texts: Texts) -> Array:
     """For each distinct text: the category that it spells, or the one that training would have merged it with."""
     written, matching, count = texts.texts.to_pylist(), matching_for(labels), len(labels)
-    key_of = {Matching.WORDS: spelling_key, Matching.LETTERS: str.casefold}.get(matching, number_key)
+    as_word: Callable[[str], str] = partial(spelling_key, edition=texts.edition)
+    key_of = {Matching.WORDS: as_word, Matching.LETTERS: str.casefold}.get(matching, number_key)
     both = [*labels, *written]
     keys = _values(both) if matching == Matching.VALUES else [key_of(text) for text in both]
     exact, alike = (dict(zip(names, range(count), strict=False)) for names in (labels, keys))
@@ -53,7 +56,7 @@ def conventions_of(model: Attribute, conventions: Conventions) -> Conventions:
     """For the numbers or dates that other cells leave in doubt."""
     if model.kind == Kind.DATE:
         return replace(conventions, date_order=model.spelling or conventions.date_order)
-    return replace(conventions, decimal_mark=model.spelling or conventions.decimal_mark)
+    return replace(conventions, decimal_mark=model.spelling or conventions.decimal_mark, unit=model.unit)
 
 
 def extended(found: Interpreted, column: Column, rows: Array, conventions: Conventions) -> Interpreted:

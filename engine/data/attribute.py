@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 
@@ -12,7 +11,9 @@ from engine.arrays import Array
 from engine.wording import MISSING, number
 
 SECONDS_A_DAY = 86_400
-_EPOCH = datetime(1970, 1, 1)
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# The spellings of dates that are only a time or a duration, and of those that are a day of any year.
+CLOCK, NO_YEAR = "clock", "no year"
 
 
 class Kind(StrEnum):
@@ -36,6 +37,7 @@ class Attribute:
     note: str = ""
     # How numbers or dates were spelled, so that other files are read the same way.
     spelling: str = ""
+    unit: str = ""
     # The numbers that the categories were made from and, if they are bins, where they were cut.
     source: "Attribute | None" = None
     edges: tuple[float, ...] | None = None
@@ -65,7 +67,7 @@ class Attribute:
 
     @cached_property
     def has_times(self) -> bool:
-        return self.kind == Kind.DATE and bool((self.values % SECONDS_A_DAY > 0).any())
+        return self.kind == Kind.DATE and (self.spelling == CLOCK or bool((self.values % SECONDS_A_DAY > 0).any()))
 
     def to_its_precision(self, values: Array) -> Array:
         """Other values for this column. Where it holds plain days, its thresholds are days, and times are dropped."""
@@ -83,8 +85,14 @@ class Attribute:
             return MISSING
         if self.kind == Kind.NUMERIC:
             return number(value)
-        moment = _EPOCH + timedelta(seconds=value)
-        return moment.isoformat(" ").removesuffix(":00") if self.has_times else moment.date().isoformat()
+        # Unlike Python's dates, NumPy's go on past the year 9999.
+        day, _, time = str(np.datetime64(math.floor(value) * 10**6 + round(value % 1 * 1e6), "us")).partition("T")
+        time = time.removesuffix(".000000").removesuffix(":00")
+        if self.spelling == CLOCK:
+            return f"{int(value // 3_600):02}{time[2:]}"
+        if self.spelling == NO_YEAR:
+            return f"{int(day[-2:])} {MONTHS[int(day[5:7]) - 1].capitalize()}"
+        return f"{day} {time}" if self.has_times else day
 
 
 def tidy(values: Array, scale: Array) -> Array:

@@ -20,14 +20,21 @@ SHORT_WORDS = frozenset({"no", "si", "sí", "sì", "ja", "da", "да", "ne", "ok
 _LETTER_PAIRS = ({"y", "n"}, {"t", "f"}, {"m", "f"})
 # Three letters in a row make a word, unless they only come in pairs, as in the genotype AaBb.
 WORD = r"(?!(?:(.)\1+(?!\1))+$).*[^\W\d_]{3}"
+TURKISH_I = "\u0131|i\u0307"
 WHOLE_ENDING = r"\.00?$"
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 _DIGITS = re.compile(r"(\d{1,300})")
 
 
-def spelling_key(text: str) -> str:
+def _folded(text: str, edition: int) -> str:
+    """Turkish capitals part the dotted i from the dotless, and other capitals do not, so all four are one."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return re.sub(TURKISH_I, "i", folded) if edition > 2 and not folded.isascii() else folded
+
+
+def spelling_key(text: str, edition: int) -> str:
     """The same for every spelling of a word. A short code is its own key."""
-    folded = unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+    folded = _folded(text, edition).removesuffix(".")
     return folded if folded in SHORT_WORDS or re.match(WORD, folded) else text
 
 
@@ -50,12 +57,14 @@ def natural_key(text: str) -> tuple[Any, ...]:
 
 
 def key_categories(
-    texts: pa.Array, count_rows: Callable[[], Array], *, exact: bool
+    texts: pa.Array, count_rows: Callable[[], Array], edition: int, *, exact: bool
 ) -> tuple[tuple[str, ...], Array, str]:
     """As `merge_spellings`, for more than `MANY_VALUES` texts, which are put in plain order."""
     note = ""
-    if not exact and (alike := _may_be_merged(texts)).any():
-        labels, codes, note = merge_spellings(texts.filter(alike).to_pylist(), lambda: count_rows()[alike], exact=False)
+    if not exact and (alike := _may_be_merged(texts, edition)).any():
+        labels, codes, note = merge_spellings(
+            texts.filter(alike).to_pylist(), lambda: count_rows()[alike], edition, exact=False
+        )
         texts = pc.replace_with_mask(texts, alike, pa.array(labels, pa.string()).take(codes))
     codes = pc.rank(texts, tiebreaker="dense").to_numpy().astype(np.intp) - 1
     report()
@@ -64,24 +73,24 @@ def key_categories(
     return tuple(texts.take(example).to_numpy(zero_copy_only=False)), codes, note
 
 
-def _may_be_merged(texts: pa.Array) -> Array:
+def _may_be_merged(texts: pa.Array, edition: int) -> Array:
     """The texts that are the same as another but for letter case or a final full stop."""
     folded = pc.ascii_lower(texts)
     accented = pc.invert(pc.string_is_ascii(texts))
-    others = [unicodedata.normalize("NFKC", text).casefold() for text in texts.filter(accented).to_pylist()]
+    others = [_folded(text, edition) for text in texts.filter(accented).to_pylist()]
     folded = pc.replace_with_mask(folded, accented, pa.array(others, pa.string()))
     codes = pc.ascii_rtrim(folded, ".").dictionary_encode().indices.to_numpy()
     return np.bincount(codes)[codes] > 1
 
 
 def merge_spellings(
-    texts: Sequence[str], count_rows: Callable[[], Array], *, exact: bool
+    texts: Sequence[str], count_rows: Callable[[], Array], edition: int, *, exact: bool
 ) -> tuple[tuple[str, ...], Array, str]:
     """The categories in order, the category of each text, and a note of what was merged."""
     keys = list(texts)
     if not exact:
         is_pair = is_letter_pair(texts)
-        keys = [text.casefold() if is_pair else spelling_key(text) for text in texts]
+        keys = [text.casefold() if is_pair else spelling_key(text, edition) for text in texts]
     uses: dict[str, int] = defaultdict(int)
     if len(set(keys)) < len(keys):
         for text, count in zip(texts, count_rows().tolist(), strict=True):

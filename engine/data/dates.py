@@ -1,17 +1,18 @@
-"""Dates as people write them, read as seconds since 1970."""
+"""Dates as people write them, read as seconds since 1970; and times of day or durations, as plain seconds."""
+
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Array
-from engine.data.attribute import SECONDS_A_DAY
+from engine.data.attribute import CLOCK, MONTHS, NO_YEAR, SECONDS_A_DAY
+from engine.data.conventions import YEARS_AHEAD, Conventions
 from engine.data.numbers import Reading, matches
 from engine.progress import report
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
-
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = f"(?:{'|'.join(MONTHS)})[a-z]*"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _YEAR = r"(?:\d{4}|\d\d)"
@@ -23,21 +24,92 @@ _DATES = (
     rf"{_NAME}[-/. ]+{_DAY}[-/, ]+{_YEAR}",
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-# Matches whatever might be a date, in lower case.
-DATE_LIKE = rf"{_WEEKDAY}(?:{'|'.join(_DATES)})(?:(?:t|,? )\d{{1,2}}:\d\d.*)?"
+# A date with all its parts, in lower case.
+FULL_DATE = rf"{_WEEKDAY}(?:{'|'.join(_DATES)})(?:(?:t|,? )\d{{1,6}}:\d\d.*)?"
 DATE_FIELDS = (
     rf"^{_WEEKDAY}(?P<a>\d+|[a-z]{{3}})[a-z]*(?P<mark>[-/. ])[ ]?(?P<b>\d+|[a-z]{{3}})[a-z]*[-/., ]+(?P<c>\d+)"
-    r"(?:(?:t|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt|[a-z]{2,3}t)?(?:(?P<zone>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?)?$"
+    r"(?:(?:t|,? )(?P<hour>\d+):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    r" ?(?P<zone_name>z|utc|gmt|[a-z]{2,3}t)?(?:(?P<zone>[-+]\d\d?):?(?P<zone_minute>\d\d)?)?)?$"
 )
+# Hours ahead of UTC. IST and the like are left out, since they name several zones.
+ZONES = {
+    "z": 0,
+    "utc": 0,
+    "gmt": 0,
+    "wet": 0,
+    "west": 1,
+    "bst": 1,
+    "cet": 1,
+    "cest": 2,
+    "eet": 2,
+    "eest": 3,
+    "est": -5,
+    "edt": -4,
+    "cst": -6,
+    "cdt": -5,
+    "mst": -7,
+    "mdt": -6,
+    "pst": -8,
+    "pdt": -7,
+    "akst": -9,
+    "akdt": -8,
+    "hst": -10,
+    "sgt": 8,
+    "hkt": 8,
+    "jst": 9,
+    "kst": 9,
+    "aest": 10,
+    "aedt": 11,
+    "nzst": 12,
+    "nzdt": 13,
+}
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|(?:janu|febru)ary|march|april|june|july|august|[a-z]+ber)"
+_CLOCK = r"^((?:\d{1,2}|\d{1,6}:[0-5]\d):[0-5]\d(?:\.\d+)?(?: ?[ap]m)?)$"
+_DAY_OF_MONTH = r"(0?[1-9]|[12]\d|3[01])"
+# Shorter forms, as patterns and the full dates that they are rewritten to; by the spelling of their column.
+SHORT_FORMS = {
+    "": (
+        (r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
+        (r"^(\d\d)([a-z]{3})(\d{4})", r"\1 \2 \3"),
+        (rf"^{_MONTH}[-/ ](\d{{4}}|\d\d)$", r"1 \1 \2"),
+    ),
+    CLOCK: ((_CLOCK, r"1970-01-01 \1"),),
+    # A leap year has every day.
+    NO_YEAR: ((rf"^{_MONTH}[-/ ]{_DAY_OF_MONTH}$", r"\2 \1 2000"), (rf"^{_DAY_OF_MONTH}[-/ ]{_MONTH}$", r"\1 \2 2000")),
+}
+# Matches whatever might be a date or a time.
+DATE_LIKE = "|".join([FULL_DATE, *(f"{form}.*" for forms in SHORT_FORMS.values() for form, _ in forms)])
 
 
-def read_dates(texts: pa.Array, order: str = "") -> Reading:
-    """`order` decides dates such as 01/02/2024 when no other date in the column does."""
-    if (seconds := _iso_seconds(texts)) is not None:
+def read_dates(texts: pa.Array, conventions: Conventions) -> Reading:
+    """The conventions' order decides dates such as 01/02/2024 when no other date in the column does."""
+    order = conventions.date_order
+    if order not in (CLOCK, NO_YEAR) and (seconds := _iso_seconds(texts)) is not None:
         return Reading(seconds)
     texts = pc.utf8_lower(texts)
-    fields = pc.extract_regex(pc.if_else(matches(texts, f"^{DATE_LIKE}$"), texts, None), DATE_FIELDS)
+    if conventions.edition < 3:
+        return _read_full_dates(texts, conventions)
+    form = order if order in (CLOCK, NO_YEAR) else _form_of(texts, conventions)
+    for pattern, full_date in SHORT_FORMS[form]:
+        texts = pc.replace_substring_regex(texts, pattern, full_date)
+    reading = _read_full_dates(texts, conventions)
+    return Reading(reading.values, form) if form else reading
+
+
+def _form_of(texts: pa.Array, conventions: Conventions) -> str:
+    """Jan-29 is a day of January if 29 could not well be a year; Dec-11 is a month of 2011."""
+    texts = texts.filter(matches(texts, r"\d"))
+    if 2 * np.count_nonzero(matches(texts, _CLOCK)) > len(texts):
+        return CLOCK
+    if not len(texts) or not matches(texts, "|".join(pattern for pattern, _ in SHORT_FORMS[NO_YEAR])).all():
+        return ""
+    highest = pc.max(pc.replace_substring_regex(texts, r"\D", "").cast(pa.int64())).as_py()
+    is_in_the_future = 2000 + highest > conventions.latest_year - YEARS_AHEAD
+    return NO_YEAR if is_in_the_future or matches(texts, r"^\d|\D\d$").any() else ""
+
+
+def _read_full_dates(texts: pa.Array, conventions: Conventions) -> Reading:
+    fields = pc.extract_regex(pc.if_else(matches(texts, f"^{FULL_DATE}$"), texts, None), DATE_FIELDS)
 
     def text(name: str) -> pa.Array:
         return pc.struct_field(fields, name)
@@ -50,12 +122,12 @@ def read_dates(texts: pa.Array, order: str = "") -> Reading:
 
     a, b, c = field("a"), field("b"), field("c")
     year_first = matches(text("a"), r"\d{4}")
-    year = np.where(year_first, a, np.where(c > 99, c, c + np.where(c < 69, 2000, 1900)))
+    year = np.where(year_first, a, np.where(c > 99, c, full_year(c, conventions.latest_year)))
     always_month = matches(text("a"), "[a-z]")
     always_day = matches(text("b"), "[a-z]") | (matches(text("mark"), r"\.") & ~always_month)
     either = ~(year_first | always_month | always_day) & (a != b)
     proves_day, proves_month = (either & (a > 12)).any(), (either & (b > 12)).any()
-    order = DAY_FIRST if proves_day else MONTH_FIRST if proves_month else order if either.any() else ""
+    order = DAY_FIRST if proves_day else MONTH_FIRST if proves_month else conventions.date_order if either.any() else ""
     day_first = always_day | (either & (order == DAY_FIRST))
     month = np.where(year_first | day_first, b, a)
     day = np.where(year_first, c, np.where(day_first, a, b))
@@ -63,9 +135,23 @@ def read_dates(texts: pa.Array, order: str = "") -> Reading:
     hour = field("hour")
     hour = np.where(matches(text("half"), "m"), hour % 12 + 12 * matches(text("half"), "p"), hour)
     zone = field("zone") * 60 + np.copysign(field("zone_minute"), field("zone"))
+    if conventions.edition > 2:
+        zone = np.where(matches(text("zone"), "."), zone, 60 * _hours_ahead(text("zone_name").fill_null("")))
     seconds = (hour * 60 + field("minute") - zone) * 60 + field("second")
     doubtful = int(either.argmax()) if either.any() and not order else None
     return Reading(_midnight(year, month, day) + seconds, order, doubtful)
+
+
+def full_year(last_two_digits: Any, latest: int) -> Any:
+    return latest - (latest - last_two_digits) % 100
+
+
+def _hours_ahead(zone_names: pa.Array) -> Array:
+    """An unknown zone can be passed over only where there is no other."""
+    encoded = zone_names.dictionary_encode()
+    names = encoded.dictionary.to_pylist()
+    unknown = 0.0 if len(set(names) - {""}) == 1 else np.nan
+    return np.array([ZONES.get(name, unknown) if name else 0.0 for name in names])[encoded.indices.to_numpy()]
 
 
 def _iso_seconds(texts: pa.Array) -> Array | None:

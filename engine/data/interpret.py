@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from engine.arrays import Array
 from engine.data.attribute import Attribute, Kind
 from engine.data.categories import MANY_VALUES, WHOLE_ENDING, key_categories, merge_spellings
-from engine.data.dates import DATE_LIKE, read_dates
+from engine.data.conventions import Conventions
+from engine.data.dates import DATE_LIKE, FULL_DATE, read_dates
 from engine.data.numbers import (
     CODE,
     NUMBER_LIKE,
@@ -24,28 +25,16 @@ from engine.data.numbers import (
     read_numbers,
 )
 from engine.data.table import Column
+from engine.data.units import shared_unit, without_unit
 from engine.progress import report
 from engine.wording import counted, listed, number, quoted
 
-# Edition 1 merges no spellings in a column of more than MANY_VALUES values, gives held-out rows a say,
-# and knows no familiar orders.
-LATEST_EDITION = 3
 _SAMPLE = 200
 _WHOLE = re.compile(r"(-?\d+)(?:\.0*)?")
 _WITH_UNIT = rf"{NUMBER_LIKE}[^\W\d]{{1,5}}"
-_SPREADSHEET_ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!")
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """What the cells alone cannot say."""
-
-    missing: tuple[str, ...] = ("?",)
-    missing_in_numbers: tuple[str, ...] = ("NA", "N/A", "NaN", "null", "#N/A", *_SPREADSHEET_ERRORS)
-    decimal_mark: str = ""
-    date_order: str = ""
-    # The rules that cells are read by. A project keeps the edition that it was made with.
-    edition: int = LATEST_EDITION
+_INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
+# Up to this share of the rows, words among numbers are slips.
+_MOST_SLIPS = 0.02
 
 
 class Interpreted(NamedTuple):
@@ -74,6 +63,7 @@ class Texts:
             spaced = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFC"), r"[\s\pZ]+", " ")
             texts = pc.utf8_trim(pc.replace_substring_regex(spaced, r"[\x00\x{200B}\x{FEFF}]", ""), " ")
         self.texts: pa.Array = texts
+        self.edition = conventions.edition
         self.blank = self._among(("", *conventions.missing))
         self.not_a_number = self.blank | self._among(conventions.missing_in_numbers)
 
@@ -101,20 +91,29 @@ def _interpreted(column: Column, kind: Kind | None, conventions: Conventions) ->
         return plain
 
     texts = Texts(column, conventions)
-    is_date = kind == Kind.DATE or (kind is None and texts.share_like(DATE_LIKE) > 0.5)
-    if not is_date and kind != Kind.NUMERIC and texts.share_like(NUMBER_LIKE) <= 0.5:
+    is_recent = conventions.edition > 2
+    is_date = kind == Kind.DATE or (kind is None and texts.share_like(DATE_LIKE if is_recent else FULL_DATE) > 0.5)
+    unit = ""
+    if is_recent and not is_date and kind != Kind.CATEGORICAL:
+        unit = conventions.unit or shared_unit(texts.texts.filter(~texts.not_a_number))
+    if not (is_date or unit) and kind != Kind.NUMERIC and texts.share_like(NUMBER_LIKE) <= 0.5:
         attribute = _categories(column, texts, texts.blank, conventions)
         if kind is None and len(attribute.labels) > 10 and texts.share_like(_WITH_UNIT) == 1:
             note = f"Read as categories, because of the letters in cells such as {quoted(attribute.labels[0])}."
             attribute = replace(attribute, note=note)
         return Interpreted(attribute)
 
-    order, mark = conventions.date_order, conventions.decimal_mark
-    reading = read_dates(texts.texts, order) if is_date else read_numbers(texts.texts, mark)
+    if is_date:
+        reading = read_dates(texts.texts, conventions)
+    else:
+        reading = read_numbers(without_unit(texts.texts, unit), conventions.decimal_mark)._replace(unit=unit)
     reading.values[texts.not_a_number] = np.nan
     unread = np.isnan(reading.values) & ~texts.not_a_number
     misfit = texts.first_row(unread) if unread.any() else None
     if kind in (Kind.NUMERIC, Kind.DATE):
+        return _measured(column, texts, reading, kind, misfit, int(unread[texts.of_row].sum()))
+    if misfit is not None and kind is None and is_recent and _are_slips(texts, unread):
+        kind = Kind.DATE if is_date else Kind.NUMERIC
         return _measured(column, texts, reading, kind, misfit, int(unread[texts.of_row].sum()))
     if misfit is not None:
         # A few words among many numbers are more likely slips than categories: say so.
@@ -130,6 +129,15 @@ def _interpreted(column: Column, kind: Kind | None, conventions: Conventions) ->
             return _measured(column, texts, reading, Kind.NUMERIC)
     texts.texts = pc.replace_substring_regex(texts.texts, WHOLE_ENDING, "")
     return Interpreted(_categories(column, texts, texts.not_a_number, conventions))
+
+
+def _are_slips(texts: Texts, unread: Array) -> bool:
+    """Whether the texts that are no numbers are too few to make categories of those that are."""
+    is_read = ~unread & ~texts.not_a_number
+    if np.count_nonzero(is_read) < 3 or matches(texts.texts, CODE).any():
+        return False
+    words = unread & ~matches(texts.texts, _INFINITY)
+    return bool(words[texts.of_row].sum() <= _MOST_SLIPS * is_read[texts.of_row].sum())
 
 
 def _plain_numbers(column: Column, conventions: Conventions) -> Interpreted | None:
@@ -182,7 +190,9 @@ def _whole_numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def _measured(
     column: Column, texts: Texts, reading: Reading, kind: Kind, misfit: int | None = None, unread: int = 0
 ) -> Interpreted:
-    attribute = Attribute(column.name, kind, reading.values.take(texts.of_row), spelling=reading.spelling)
+    attribute = Attribute(
+        column.name, kind, reading.values.take(texts.of_row), spelling=reading.spelling, unit=reading.unit
+    )
     if misfit is not None:
         what = "dates" if kind == Kind.DATE else "numbers"
         note = f"Cells that are not {what} count as missing: {counted(unread, 'cell')}, "
@@ -201,9 +211,11 @@ def _categories(column: Column, texts: Texts, missing: Array, conventions: Conve
     report()
     present, exact = texts.texts.filter(~missing), column.kind == Kind.CATEGORICAL
     if len(present) > MANY_VALUES:
-        labels, codes, note = key_categories(present, count_rows, exact=exact or conventions.edition == 1)
+        labels, codes, note = key_categories(
+            present, count_rows, conventions.edition, exact=exact or conventions.edition == 1
+        )
     else:
-        labels, codes, note = merge_spellings(present.to_pylist(), count_rows, exact=exact)
+        labels, codes, note = merge_spellings(present.to_pylist(), count_rows, conventions.edition, exact=exact)
     code_of_text = np.full(len(missing), len(labels), np.min_scalar_type(len(labels) + 2))
     code_of_text[~missing] = codes
     return Attribute(column.name, Kind.CATEGORICAL, code_of_text.take(texts.of_row), labels, note)

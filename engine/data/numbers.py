@@ -37,6 +37,7 @@ class Reading(NamedTuple):
     spelling: str = ""
     # The index of a text that can be read in two ways, if nothing settles which.
     doubtful: int | None = None
+    unit: str = ""
 
 
 def matches(texts: pa.Array, pattern: str) -> Array:

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.data.alike import codes_among
-from engine.data.interpret import Conventions, Texts
+from engine.data.conventions import Conventions
+from engine.data.interpret import Texts
 from engine.data.table import Column, Table, without_empty
 from engine.data.ticks import TICK_SEPARATORS, options_in
 

@@ -1,8 +1,9 @@
 """What each column of a table is, and what part it plays."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,17 +11,17 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.alike import extended
 from engine.data.attribute import Attribute, Kind
+from engine.data.conventions import Conventions
 from engine.data.dates import DAY_FIRST, MONTH_FIRST
 from engine.data.forms import Form, Predicted, usual_form
 from engine.data.holdout import Parts, parts_of
-from engine.data.identifiers import reason_to_set_aside
-from engine.data.interpret import Conventions, Interpreted, interpret
+from engine.data.identifiers import reason_not_to_predict, reason_to_set_aside
+from engine.data.interpret import Interpreted, interpret
 from engine.data.numbers import matches
 from engine.data.orders import familiar_order, in_order
 from engine.data.settings import Settings
 from engine.data.subgroup import Filter, in_subgroup
 from engine.data.table import Column, Reason, Table
-from engine.data.ticks import SEVERAL_TICKS, tick_separator
 from engine.data.weights import Weights
 from engine.progress import in_parallel
 from engine.wording import quoted
@@ -61,6 +62,8 @@ class Schema:
     parts: Parts
     # Kept so that the next version of the table need only read the columns that have changed.
     guesses: tuple[Guess, ...]
+    # Why the last column is not the target, where the user has chosen none.
+    passed_over: str | None
 
     @cached_property
     def guess_of(self) -> dict[Column, tuple[Guess, int]]:
@@ -96,14 +99,20 @@ class Schema:
 
 def describe(table: Table, settings: Settings, previous: Schema | None = None) -> Schema:
     """Interpret every column, reusing from `previous` those that have not changed."""
-    conventions, targets = settings.conventions, targets_in(table, settings)
-    target = next((index for index in targets if table.columns[index].name == settings.target), targets[0])
-    weight = table.names.index(settings.weight) if settings.weight in table.names else None
-    weight = None if weight in targets else weight
+    conventions = settings.conventions
+
+    @cache
+    def guess_from_all_rows(index: int) -> Guess:
+        return guess(index, None)
 
     def guess(index: int, deciding: Array | None) -> Guess:
         known = previous and _known_guess(previous, table, settings, index, deciding)
         return known or _guess(table, index, _kind(settings, table.columns[index]), conventions, deciding)
+
+    targets, passed_over = _targets(table, settings, guess_from_all_rows)
+    target = next((index for index in targets if table.columns[index].name == settings.target), targets[0])
+    weight = table.names.index(settings.weight) if settings.weight in table.names else None
+    weight = None if weight in targets else weight
 
     def guess_all(deciding: Array | None) -> list[Guess]:
         def one(index: int) -> Guess:
@@ -120,7 +129,7 @@ def describe(table: Table, settings: Settings, previous: Schema | None = None) -
         return (found if found.doubtful is None else settle(guess_all(None))[index]).attribute
 
     # These decide which rows are held out, so they cannot wait for that.
-    from_all_rows = {index: guess(index, None) for index in (*targets, weight) if index is not None}
+    from_all_rows = {index: guess_from_all_rows(index) for index in (*targets, weight) if index is not None}
     predicted = read_whole(target)
     weights = None if weight is None else Weights(read_whole(weight))
     form = _form(predicted, weights, settings)
@@ -128,10 +137,12 @@ def describe(table: Table, settings: Settings, previous: Schema | None = None) -
     parts = _parts(predicted, form, weights, settings, is_in_subgroup, is_shared=len(targets) > 1)
     guesses = guess_all(parts.training if parts.holds_out and conventions.edition > 1 else None)
     fields = tuple(
-        _field(table, settings, column, found, guess)
+        _field(table, settings, column, found, guess, is_target=column is table.columns[target])
         for column, found, guess in zip(table.columns, settle(guesses), guesses, strict=True)
     )
-    return Schema(table, settings, fields, target, targets, form, weight, is_in_subgroup, parts, tuple(guesses))
+    return Schema(
+        table, settings, fields, target, targets, form, weight, is_in_subgroup, parts, tuple(guesses), passed_over
+    )
 
 
 def _known_guess(
@@ -156,13 +167,6 @@ def _guess(table: Table, index: int, kind: Kind | None, conventions: Conventions
     found = interpret(_only(column, deciding), kind, conventions)
     alone, held_out = len(table.columns) == 2, len(table) - len(found.attribute.values)
     aside = column.aside or reason_to_set_aside(found.attribute, index, alone=alone, held_out=held_out)
-    if (
-        not aside
-        and conventions.edition > 2
-        and found.attribute.distinct_count > 20
-        and tick_separator(found.attribute)
-    ):
-        aside = SEVERAL_TICKS
     order = familiar_order(found.attribute.labels) if conventions.edition > 1 else ()
     return Guess(found if deciding is None else extended(found, column, deciding, conventions), aside, deciding, order)
 
@@ -171,7 +175,9 @@ def _only(column: Column, rows: Array | None) -> Column:
     return column if rows is None else replace(column, cells=column.cells.take(rows))
 
 
-def _field(table: Table, settings: Settings, column: Column, found: Interpreted, guess: Guess) -> Field:
+def _field(
+    table: Table, settings: Settings, column: Column, found: Interpreted, guess: Guess, *, is_target: bool
+) -> Field:
     aside, doubt, wish = guess.aside, doubt_about(table, column, found), settings.used.get(column.name)
     if column.is_target and sum(each.is_target for each in table.columns) > 1:
         # A new row would lack it, just as it lacks the label that is predicted.
@@ -186,8 +192,10 @@ def _field(table: Table, settings: Settings, column: Column, found: Interpreted,
     if found.misfit is not None and not found.attribute.numeric:
         cell = f"{quoted(column.text(found.misfit))} on {table.place(found.misfit)}"
         note = f"Read as categories, because {cell} is not a number or date like the rest."
-    order = settings.orders.get(column.name, column.order or guess.order)
-    return Field(in_order(found.attribute, order), aside, note, doubt)
+    attribute = in_order(found.attribute, settings.orders.get(column.name, column.order or guess.order))
+    if column.listing and not (is_target or attribute.ranked or column.name in settings.orders):
+        attribute = replace(in_order(attribute, column.listing), ranked=0)
+    return Field(attribute, aside, note, doubt)
 
 
 def settled(
@@ -202,9 +210,12 @@ def settled(
     marks, orders = spellings & {".", ","}, spellings & {DAY_FIRST, MONTH_FIRST}
 
     def settle(column: Column, found: Interpreted, rows: Array | None) -> Interpreted:
-        mark = min(marks) if len(marks) == 1 else "." if _point_is_plain(table, column, found) else ""
+        mark = (
+            min(marks) if len(marks) == 1 else "." if _point_is_plain(table, column, found, conventions.edition) else ""
+        )
         # A workbook's own numbers come with a point, whatever its cells of text use.
         mark = "." if table.sheets and "." in column.text(found.doubtful or 0) else mark
+        mark = "," if conventions.edition > 2 and _are_thousands_of_euros(table, column, found) else mark
         hints = replace(conventions, decimal_mark=mark, date_order=min(orders) if len(orders) == 1 else "")
         again = interpret(_only(column, rows), found.attribute.kind, hints)
         again = again if rows is None else extended(again, column, rows, hints)
@@ -223,26 +234,46 @@ def doubt_about(table: Table, column: Column, found: Interpreted) -> str:
     return f"In {cell}, the mark could be for thousands or for decimals."
 
 
-def _point_is_plain(table: Table, column: Column, found: Interpreted) -> bool:
+def _are_thousands_of_euros(table: Table, column: Column, found: Interpreted) -> bool:
+    """Money seldom has three decimals. Petrol does, but is not sold at 950 € beside 1.659 €."""
+    text = column.text(found.doubtful or 0)
+    if "." not in text or not re.search("€|EUR|kr|zł|Kč|₺|₫|R\\$", text):
+        return False
+    return table.options.separator == ";" or bool(matches(column.as_text(), r"^\D*\d{2,3}\D*$").any())
+
+
+def _point_is_plain(table: Table, column: Column, found: Interpreted, edition: int) -> bool:
     """Whether anyone would take 1.234 as a decimal here, and 1,234 as over a thousand."""
     text = column.text(found.doubtful or 0)
     if table.options.separator == "," or "$" in text or "£" in text:
         return True
     # Semicolons hint at decimal commas, but only 950 beside 1.234 makes thousands look likely.
-    return "." in text and not (table.options.separator == ";" and matches(column.as_text(), r"^\d{3}$").any())
+    hundreds = r"^\D*\d{3}\D*$" if edition > 2 else r"^\d{3}$"
+    return "." in text and not (table.options.separator == ";" and matches(column.as_text(), hundreds).any())
 
 
-def targets_in(table: Table, settings: Settings) -> tuple[int, ...]:
-    """The columns that the user chose, or else that the file declares, or else the last."""
+def _targets(table: Table, settings: Settings, guess: Callable[[int], Guess]) -> tuple[tuple[int, ...], str | None]:
+    """The columns that the user chose, or that the file declares, or else the last that could be one, with why."""
     place = {name: index for index, name in enumerate(table.names)}
     declared = [index for index, column in enumerate(table.columns) if column.is_target]
     several = declared if settings.targets is None else [place[name] for name in settings.targets if name in place]
     if settings.target in place and place[settings.target] not in several:
-        return (place[settings.target],)
+        return (place[settings.target],), None
     eligible = [
         index for index, column in enumerate(table.columns) if not column.aside and column.name != settings.weight
     ]
-    return tuple(several or eligible[-1:] or [0])
+    if several or not eligible:
+        return tuple(several or [0]), None
+
+    def objection(index: int) -> str | None:
+        return reason_not_to_predict(guess(index).found.attribute, guess(index).aside)
+
+    # A table that is being typed has its target where the user has put it, however little is in it yet.
+    if table.source is not None and (why := objection(eligible[-1])):
+        for index in eligible[:0:-1]:
+            if not objection(index):
+                return (index,), f"{quoted(table.columns[eligible[-1]].name)} is {why}"
+    return (eligible[-1],), None
 
 
 def _kind(settings: Settings, column: Column) -> Kind | None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
+from engine.data.conventions import Conventions
 from engine.data.forms import Form
-from engine.data.interpret import Conventions
 from engine.data.recoding import Recoding
 from engine.data.subgroup import Filter
 from engine.data.target import Interest

@@ -8,7 +8,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.alike import codes_among, conventions_of
 from engine.data.attribute import Attribute, Kind
-from engine.data.interpret import Conventions, Texts, interpret
+from engine.data.conventions import Conventions
+from engine.data.interpret import Texts, interpret
 from engine.data.table import Column, Table
 from engine.wording import listed, shortened
 

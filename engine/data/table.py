@@ -47,6 +47,8 @@ class Column:
     is_target: bool = False
     aside: Reason | None = None
     order: tuple[str, ...] = ()
+    # Its categories as the file lists them, which need not mean that they rise.
+    listing: tuple[str, ...] = ()
 
     @property
     def is_text(self) -> bool:
@@ -96,6 +98,9 @@ class Table:
     def named(self, name: str) -> str:
         if found := self.match(name):
             return found
+        # A labelled variable, "q1: How old are you?", answers to either half.
+        if len(halves := [own for own in self.names if _loosely(name) in map(_loosely, own.split(": ", 1))]) == 1:
+            return halves[0]
         close = get_close_matches(name, self.names, 1)
         hint = f"Did you mean {quoted(close[0])}?" if close else f"It has {listed([*map(quoted, self.names)], 12)}."
         raise InputError(f"{self.name} has no column {quoted(name)}. {hint}")

@@ -6,22 +6,25 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from engine.data.attribute import Attribute, Kind
+from engine.data.alike import conventions_of
+from engine.data.attribute import CLOCK, NO_YEAR, Attribute, Kind
 from engine.data.bins import MAX_BINS
 from engine.data.dates import read_dates
 from engine.data.numbers import read_numbers
 from engine.data.schema import Schema
+from engine.data.units import without_unit
 from engine.errors import InputError, check_limit
 from engine.wording import number, quoted
 
 
 def read_typed(text: str, attribute: Attribute, schema: Schema) -> float:
     """The value, if the text is written as the table's are, or as TreeStep shows them."""
-    texts, mark = pa.array([text.strip()]), decimal_mark_for(attribute, schema)
+    texts, mark = without_unit(pa.array([text.strip()]), attribute.unit), decimal_mark_for(attribute, schema)
     if attribute.kind == Kind.DATE:
-        reading = read_dates(texts, attribute.spelling or schema.settings.conventions.date_order)
+        reading = read_dates(texts, conventions_of(attribute, schema.settings.conventions))
         if math.isnan(reading.values[0]) or reading.doubtful is not None:
-            raise InputError(f"{quoted(text)} is not a plain date. Write it like 2024-03-31.")
+            example = {CLOCK: "17:30", NO_YEAR: "31 Mar"}.get(attribute.spelling, "2024-03-31")
+            raise InputError(f"{quoted(text)} is not a plain date or time. Write it like {example}.")
         return float(attribute.to_its_precision(reading.values)[0])
     with_point, with_comma = read_numbers(texts, "."), read_numbers(texts, ",")
     value, other = float(with_point.values[0]), float(with_comma.values[0])

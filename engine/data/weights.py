@@ -73,8 +73,7 @@ def checked_weights(attribute: Attribute, table: Table, rows: Array) -> Weights:
 
 def looks_like_weights(attribute: Attribute) -> bool:
     """Only ever a suggestion: a column called weight may hold kilograms."""
-    if attribute.kind != Kind.NUMERIC or not (
-        _WEIGHT_NAME.fullmatch(attribute.name) or _COUNT_NAME.fullmatch(attribute.name)
-    ):
+    name = attribute.name.partition(": ")[0]
+    if attribute.kind != Kind.NUMERIC or not (_WEIGHT_NAME.fullmatch(name) or _COUNT_NAME.fullmatch(name)):
         return False
     return not (attribute.values < 0).any()

@@ -103,11 +103,16 @@ class Regions:
         return [each for each in self.regions if each.node in path][-1]
 
 
-def usual_columns(tree: Tree) -> tuple[str, str]:
-    """The first two that the tree asks about, then the best at the root. A lone column is set against the target."""
+def usual_columns(tree: Tree, *, discreet: bool = False) -> tuple[str, str]:
+    """The first two that the tree asks about, then the best at the root. A lone column is set against the target.
+
+    While a class is to find the best one, the `discreet` choice goes by the splits made and the table's order.
+    """
     dataset, first = tree.dataset, slice(0, 200)
     asked = tree.questions.attributes[first][tree.statuses[first] <= Status.SPLIT].tolist()
-    if len(set(asked)) < 2:
+    if discreet:
+        asked = [*tree.questions.attributes[first][tree.is_split[first]].tolist(), *range(len(dataset.attributes))]
+    elif len(set(asked)) < 2:
         asked += [candidate.question.attribute for candidate in candidates_at(tree, 0)] + [
             *range(len(dataset.attributes))
         ]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.attribute import SECONDS_A_DAY, Attribute, Kind
+from engine.data.attribute import CLOCK, NO_YEAR, SECONDS_A_DAY, Attribute, Kind
 from engine.id3.conditions import AnyBut, Condition, Interval, Missing, OneOf
 
 # Stretches of a scale, each with its start and its end.
@@ -79,9 +79,15 @@ class Scale:
         if not attribute.numeric:
             codes = range(0, len(attribute.labels), max(math.ceil(len(attribute.labels) / most), 1))
             return missing + [(float(self.place(code + 0.5)), attribute.labels[code]) for code in codes]
-        if attribute.kind == Kind.DATE and self.high - self.low > most * 20 * SECONDS_A_DAY:
+        if (
+            attribute.kind == Kind.DATE
+            and attribute.spelling not in (CLOCK, NO_YEAR)
+            and self.high - self.low > most * 20 * SECONDS_A_DAY
+        ):
             return missing + self._months(most)
         unit = SECONDS_A_DAY if attribute.kind == Kind.DATE and self.high - self.low > most * SECONDS_A_DAY else 1
+        if attribute.spelling == CLOCK:
+            unit = next((size for size in (3_600, 60) if self.high - self.low > most * size), 1)
         rough = (self.high / most - self.low / most) / unit
         power = 10.0 ** math.floor(math.log10(rough))
         step = unit * next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= rough)

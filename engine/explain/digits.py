@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from engine.arrays import Array
 from engine.wording import weight_text, with_decimals
 
 _MOST_EXTRA = 16
+# How far off the last binary digits of a float may be, as a share of it.
+_NOISE = 5e-16
 
 
 class Figure(NamedTuple):
@@ -32,17 +34,21 @@ class Figure(NamedTuple):
     @property
     def as_result(self) -> str:
         """One that lies just halfway gets a digit more: its terms could fall on either side, however long they were."""
-        is_halfway = abs(abs(self.value - value_of(self.text)) / _last_place(self.text) - 0.5) < 1e-4
+        place = _last_place(self.text)
+        is_halfway = abs(abs(self.value - value_of(self.text)) - place / 2) < 1e-4 * place + 2 * _NOISE * abs(
+            self.value
+        )
         return self.with_more_digits(1) if is_halfway else self.text
 
 
-def with_enough_digits(figures: Sequence[Figure], work_out: Callable[[Array], float], result: str) -> list[str]:
-    """The figures as text, each as short as lets `work_out` arrive at the result from them."""
+def with_enough_digits(figures: Sequence[Figure], work_out: Callable[[Array], Any], *results: str) -> list[str]:
+    """The figures as text, each as short as lets `work_out` arrive at the result, or results, from them."""
+    wanted, places = np.array([*map(value_of, results)]), np.array([*map(_last_place, results)])
     for extra in range(_MOST_EXTRA):
         texts = [figure.with_more_digits(extra) for figure in figures]
         with np.errstate(all="ignore"):
             found = work_out(np.array([value_of(text) for text in texts]))
-        if abs(found - value_of(result)) < 0.49999 * _last_place(result):
+        if (abs(found - wanted) < 0.49999 * places - _NOISE * abs(wanted)).all():
             break
     return texts
 

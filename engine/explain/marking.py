@@ -11,7 +11,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.alike import codes_among
 from engine.data.attribute import Kind
-from engine.data.interpret import Conventions, Texts
+from engine.data.conventions import Conventions
+from engine.data.interpret import Texts
 from engine.data.schema import Schema
 from engine.data.table import Column, text_cells
 from engine.data.target import Quantity
@@ -25,6 +26,7 @@ from engine.explain.terms import Group
 from engine.explain.working import work_out
 from engine.id3.candidates import Candidate, branches_of
 from engine.id3.describing import stop_reason
+from engine.id3.measures import ENTROPY, GAIN
 from engine.id3.naming import label_of, question_text
 from engine.id3.nodes import Status
 from engine.id3.partition import branch_of
@@ -40,6 +42,9 @@ class Asked(Enum):
     COUNT = auto()
     IMPURITY = auto()
     WEIGHTED = auto()
+    # On the way to a gain ratio.
+    GAIN = auto()
+    SPLIT_INFORMATION = auto()
     SCORE = auto()
     DECISION = auto()
 
@@ -137,12 +142,21 @@ class Exercise:
             yield from self._figure(entries, Blank(Asked.IMPURITY, index, branch), what, right, suspects)
         what = f"The weighted {measure.impurity.name} of {name}"
         yield from self._figure(entries, Blank(Asked.WEIGHTED, index), what, working.after, for_weighted(working))
+        if measure.is_ratio:
+            plain = replace(working, measure=GAIN)
+            yield from self._figure(
+                entries, Blank(Asked.GAIN, index), f"The gain of {name}", plain.score, for_score(plain)
+            )
+            what, suspects = f"The split information of {name}", for_impurity(working.weights, ENTROPY)
+            yield from self._figure(
+                entries, Blank(Asked.SPLIT_INFORMATION, index), what, working.split_information, suspects
+            )
         what = f"The {measure.score_name} of {name}"
         yield from self._figure(entries, Blank(Asked.SCORE, index), what, working.score, for_score(working))
         # Any threshold may be tried out, but the one to split on must be the best.
         if is_decided and entries.get(detail, "").strip():
-            plain = measure.without_ratio
-            shortfall = work_out(self.tree, self.rows, best.question).score_by(plain) - working.score_by(plain)
+            by_gain = measure.without_ratio
+            shortfall = work_out(self.tree, self.rows, best.question).score_by(by_gain) - working.score_by(by_gain)
             is_best = shortfall <= self.tree.tolerance(self.node)
             yield detail_mark if is_best else detail_mark._replace(slip=Slip(topic, f"another {noun} does better"))
 

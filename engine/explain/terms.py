@@ -77,8 +77,11 @@ def sum_of(first: str, sign: str, terms: Sequence[Term]) -> list[Term]:
 
 
 def added_up(figures: Sequence[Figure], result: str) -> list[Term]:
-    texts = with_enough_digits(figures, np.sum, result) if len(figures) > 1 else []
-    return [*sum_of("= ", "+ ", [(text,) for text in texts]), equals(result)]
+    return sum_to(with_enough_digits(figures, np.sum, result), result)
+
+
+def sum_to(texts: Sequence[str], result: str) -> list[Term]:
+    return [*sum_of("= ", "+ ", [(text,) for text in texts] if len(texts) > 1 else []), equals(result)]
 
 
 def subtracted(figures: Sequence[Figure], result: str) -> list[Term]:

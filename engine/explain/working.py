@@ -1,18 +1,17 @@
 """The arithmetic of one split, as a textbook sets it out. Every result comes from its measure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.target import Quantity, Target
-from engine.explain.digits import plain_weight, value_of, weight_figure, with_enough_digits
+from engine.explain.digits import Figure, plain_weight, value_of, weight_figure, with_enough_digits
 from engine.explain.formula import Fraction, Line, Term, as_text
 from engine.explain.terms import (
     MOST_VALUES,
     Group,
-    added_up,
     divided,
     entropy_terms,
     figures_of,
@@ -21,11 +20,12 @@ from engine.explain.terms import (
     result_of,
     subtracted,
     sum_of,
+    sum_to,
 )
 from engine.id3.candidates import branches_of
 from engine.id3.measures import GINI, Measure
 from engine.id3.naming import label_of, question_text
-from engine.id3.questions import Question
+from engine.id3.questions import OneValue, Question
 from engine.id3.scores import entropy
 from engine.id3.tree import Tree
 from engine.wording import capitalised, counted
@@ -72,6 +72,10 @@ class Working:
     def score(self) -> float:
         return self.score_by(self.measure)
 
+    @property
+    def split_information(self) -> float:
+        return float(entropy(self.weights))
+
     def score_by(self, measure: Measure) -> float:
         return float(
             measure.scores(self.target, self.node.statistics[np.newaxis], self.statistics, np.zeros(1, np.intp))[0]
@@ -92,7 +96,7 @@ class Working:
         terms = [(capitalised(plain.score_name),), *difference]
         lines.append(Line(terms, f"The {plain.score_name}", remark=self._remark(in_a_book, gain)))
         if self.measure.is_ratio:
-            information = float(entropy(self.weights))
+            information = self.split_information
             lines.append(
                 Line([("Split information",), *entropy_terms(self.weights, show)], "The entropy of the branch sizes")
             )
@@ -149,20 +153,24 @@ class Working:
     def _weighted_terms(self) -> list[Term]:
         shown, total, result = len(self.named), float(self.weights.sum()), result_of(self.after, self.show)
         parts = (self.impurities * self.weights / total).tolist()
-        rest = sum(parts[shown:])
-        figures = [
-            *map(weight_figure, [total, *self.weights[:shown].tolist()]),
-            *figures_of(self.impurities[:shown], self.show),
-        ]
+        rest = [sum(parts[shown:])] if shown < len(parts) else []
+        values = with_enough_digits(figures_of([*parts[:shown], *rest], self.show), np.sum, result)
+        values = [Figure(part, text).as_result for part, text in zip([*parts[:shown], *rest], values, strict=True)]
+
+        def work_out(printed: Array) -> list[float]:
+            """Each product must give its own value, and together they must give the result."""
+            products = [*(printed[1 : shown + 1] * printed[shown + 1 :] / printed[0]), *rest]
+            return [*products, sum(products)]
+
+        weights = map(weight_figure, [total, *self.weights[:shown].tolist()])
         whole, *texts = with_enough_digits(
-            figures, lambda each: each[1 : shown + 1] @ each[shown + 1 :] / each[0] + rest, result
+            [*weights, *figures_of(self.impurities[:shown], self.show)], work_out, *values, result
         )
         pairs = zip(texts[:shown], texts[shown:], strict=True)
         products: list[Term] = [(Fraction(weight, whole), f" × {impurity}") for weight, impurity in pairs]
-        if shown < len(parts):
+        if rest:
             products.append((f"{len(parts) - shown} more terms",))
-            parts[shown:] = [rest]
-        return [("Weighted",), *sum_of("= ", "+ ", products), *added_up(figures_of(parts, self.show), result)]
+        return [("Weighted",), *sum_of("= ", "+ ", products), *sum_to(values, result)]
 
 
 def work_out(tree: Tree, rows: Array, question: Question) -> Working:
@@ -178,6 +186,13 @@ def work_out(tree: Tree, rows: Array, question: Question) -> Working:
     return Working(
         question, title, tree.measure, target, node, branches, statistics, groups.sizes, named, tree.dataset.decimals
     )
+
+
+def each_value_alone(tree: Tree, rows: Array, question: OneValue) -> list[Working]:
+    """The same yes/no question about each value that the rows have; none, if there are very many."""
+    attribute = tree.dataset.attributes[question.attribute]
+    codes = [code for code in np.unique(attribute.values[rows]).tolist() if code < len(attribute.labels)]
+    return [work_out(tree, rows, replace(question, code=code)) for code in codes] if len(codes) <= MOST_BRANCHES else []
 
 
 def _group(name: str, statistics: Array, target: Target, rows: Array) -> Group:

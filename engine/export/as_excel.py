@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 import xlsxwriter
 
 from engine.data.attribute import Kind
-from engine.data.interpret import Conventions, interpret
+from engine.data.conventions import Conventions
+from engine.data.interpret import interpret
 from engine.data.table import Column
 from engine.errors import InputError
 from engine.progress import report

@@ -30,22 +30,28 @@ from engine.progress import report
 from engine.project.results import joint_results
 from engine.project.work import Work
 
-_NODES_AT_ONCE = 20_000
+_NODES_AT_ONCE, _COUNTS_AT_ONCE = 20_000, 1_000_000
 
 
 def as_json(work: Work, folds: Sequence[CrossValidation] = ()) -> str:
+    return "".join(json_pieces(work, folds))
+
+
+def json_pieces(work: Work, folds: Sequence[CrossValidation] = ()) -> Iterator[str]:
     """`folds` has the cross-validation of each target, if there is any."""
-    works = work.each_target
-    trees = [_tree(each, folds[index] if folds else None) for index, each in enumerate(works)]
-    if len(trees) == 1:
-        return trees[0] + "\n"
-    head: dict[str, Any] = {"targets": work.schema.target_names}
-    for name, joint in joint_results(work, folds).items():
-        head[name] = vars(joint)
-    return f'{_dump(head)[:-1]},\n "trees": [\n' + ",\n".join(trees) + "\n]}\n"
+    if work.others:
+        head: dict[str, Any] = {"targets": work.schema.target_names}
+        head |= {name: vars(joint) for name, joint in joint_results(work, folds).items()}
+        yield f'{_dump(head)[:-1]},\n "trees": [\n'
+    for index, each in enumerate(work.each_target):
+        yield ",\n" if index else ""
+        yield f'{_dump(_head(each, folds[index] if folds else None))[:-1]},\n "nodes": [\n'
+        yield from _nodes(each.grown)
+        yield "\n]}"
+    yield "\n]}\n" if work.others else "\n"
 
 
-def _tree(work: Work, folds: CrossValidation | None) -> str:
+def _head(work: Work, folds: CrossValidation | None) -> dict[str, Any]:
     tree, schema = work.grown, work.schema
     head: dict[str, Any] = {
         "target": tree.target.name,
@@ -83,7 +89,7 @@ def _tree(work: Work, folds: CrossValidation | None) -> str:
             "by_fold": folds.by_fold,
             "pruning": folds.procedure.pruning and folds.procedure.pruning.method,
         }
-    return f'{_dump(head)[:-1]},\n "nodes": [\n' + ",\n".join(_nodes(tree)) + "\n]}"
+    return head
 
 
 def _figures(figures: Figures) -> dict[str, float]:
@@ -119,9 +125,10 @@ def _nodes(tree: Tree) -> Iterator[str]:
     names = [None, *(attribute.name for attribute in attributes)]
     statuses = [status.name.lower().replace("_", "-") for status in Status]
 
-    for start in range(0, len(tree), _NODES_AT_ONCE):
+    at_once = min(_NODES_AT_ONCE, _COUNTS_AT_ONCE // tree.statistics.shape[1])
+    for start in range(0, len(tree), at_once):
         report(start / len(tree))
-        some = slice(start, start + _NODES_AT_ONCE)
+        some = slice(start, start + at_once)
         ids = np.arange(len(tree))[some]
         fields = {
             "parent": _numbers(tree.parent[some], ids == 0),
@@ -136,6 +143,7 @@ def _nodes(tree: Tree) -> Iterator[str]:
         }
         members = chain(*((f', "{name}": ', texts) for name, texts in fields.items()))
         lines = pc.binary_join_element_wise('  {"id": ', _numbers(ids), *members, extras[some], "}", "")
+        yield ",\n" if start else ""
         yield pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), ",\n")[0].as_py()
 
 

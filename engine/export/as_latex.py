@@ -12,7 +12,7 @@ from engine.id3.tree import Tree
 from engine.progress import report
 from engine.teaching.blocks import Blanks, Block, Cells, Drawing, Heading, NewPage, Paragraph, Room, Tone
 from engine.teaching.handouts import Paper
-from engine.wording import shortened
+from engine.wording import shortened, told_apart, weight_text
 
 _MOST_NODES = 40
 # Beyond this many characters in a row, a table's cells must wrap.
@@ -113,11 +113,12 @@ def _piece(piece: Piece) -> str:
 
 
 def _table(cells: Cells) -> str:
-    lengths = [min(max(map(len, column)), 30) + 3 for column in zip(*cells.rows, strict=True)]
+    lengths = [max(map(len, column)) + 3 for column in zip(*cells.rows, strict=True)]
     if cells.is_form:
-        lengths = [18, 48, 18, 16]
+        lengths = [round(100 * share) for share in cells.form_shares]
     columns, size = ["l"] * len(lengths), ""
     if sum(lengths) > _WIDEST_TABLE:
+        lengths = lengths if cells.is_form else [min(length, 33) for length in lengths]
         width = r">{\raggedright\arraybackslash\hspace{0pt}}p{\dimexpr %.3f\linewidth-2\tabcolsep-1pt}"
         columns = [width % (length / sum(lengths)) for length in lengths]
         size = r"\tiny\setlength{\tabcolsep}{1pt}" if sum(lengths) > 2 * _WIDEST_TABLE else r"\small"
@@ -140,7 +141,7 @@ def _forest(tree: Tree) -> str:
             if tree.status(node) == Status.OPEN
             else title + (" …" if tree.is_split[node] and not is_shown else "")
         )
-        counts = latex_text(shortened(statistics_text(tree, node), 44))
+        counts = r" \\ \small ".join(map(latex_text, _figures(tree, node)))
         options = "" if tree.is_split[node] else ", rounded corners"
         if node:
             way = shortened(label_of(*way_in(tree, node)), 30)
@@ -156,3 +157,12 @@ def _forest(tree: Tree) -> str:
     start = r"\begin{center}\begin{adjustbox}{max width=\linewidth, max totalheight=0.8\textheight}\begin{forest}"
     style = "for tree={draw, align=center, l sep=14mm, s sep=4mm, child anchor=north, parent anchor=south}"
     return "\n".join([start, style, *lines(0), r"\end{forest}\end{adjustbox}\end{center}"])
+
+
+def _figures(tree: Tree, node: int) -> list[str]:
+    """On one line if they are short, and otherwise a class to a line."""
+    text, names = statistics_text(tree, node), told_apart(tree.dataset.classes, 30)
+    if len(text) <= 44 or not names:
+        return [text]
+    counts = zip(tree.dataset.classes, tree.statistics[node].tolist(), strict=True)
+    return [f"{names[name]}: {weight_text(count)}" for name, count in counts if count]

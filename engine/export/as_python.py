@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from engine.data.alike import matching_for
-from engine.data.attribute import Attribute, Kind
-from engine.data.categories import SHORT_WORDS, WHOLE_ENDING, WORD
-from engine.data.dates import DATE_FIELDS, DATE_LIKE, MONTHS
-from engine.data.interpret import Conventions, spellings_of
+from engine.data.attribute import MONTHS, Attribute, Kind
+from engine.data.categories import SHORT_WORDS, TURKISH_I, WHOLE_ENDING, WORD
+from engine.data.conventions import Conventions
+from engine.data.dates import DATE_FIELDS, FULL_DATE, SHORT_FORMS, ZONES
+from engine.data.interpret import spellings_of
 from engine.data.numbers import DRESSING, LONG_NUMBER, spelled_pattern
 from engine.data.recoding import Merge, Recoding
 from engine.data.target import Quantity
+from engine.data.units import unit_pattern
 from engine.id3.conditions import AnyBut, Condition, Interval, Missing, OneOf
 from engine.id3.describing import prediction_text
 from engine.id3.naming import way_in
@@ -55,7 +57,12 @@ def as_python(trees: Sequence[Tree], conventions: Conventions, recodings: Sequen
         "_LONG_NUMBER": LONG_NUMBER,
         "_DRESSING": DRESSING,
         "_SPELLED": {".": spelled_pattern(".", ","), ",": spelled_pattern(",", ".")},
-        "_DATE_LIKE": DATE_LIKE,
+        "_UNITS": {a.name: unit_pattern(a.unit) for a in written if a.unit},
+        "_TURKISH_I": TURKISH_I if conventions.edition > 2 else "i",
+        "_SHORT_FORMS": SHORT_FORMS,
+        "_ZONES": ZONES if conventions.edition > 2 else {},
+        "_LATEST_YEAR": conventions.latest_year,
+        "_FULL_DATE": FULL_DATE,
         "_DATE_FIELDS": DATE_FIELDS,
         "_MONTHS": MONTHS,
         "_WHOLE_DAYS": [a.name for a in written if a.kind == Kind.DATE and not a.has_times],

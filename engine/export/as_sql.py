@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.data.attribute import Attribute, Kind
+from engine.data.attribute import CLOCK, Attribute, Kind
 from engine.data.schema import Schema
 from engine.data.table import unique_names
 from engine.data.target import Quantity, with_interest
@@ -22,7 +22,7 @@ from engine.wording import number
 
 _ABOUT = """  -- A decision tree from TreeStep. Each inner SELECT reads the cells as they are written in the file.
   -- The first WHEN that fits wins; a row that finds no branch gets the answer of the node that it has reached."""
-_ABOUT_DATES = "  -- Dates must be of a date type, or written as 2024-03-31. A row with any other gets NULL."
+_ABOUT_DATES = "  -- Dates must be of a date type, or written as 2024-03-31 or 17:30. A row with any other gets NULL."
 
 
 def as_sql(trees: Sequence[Tree], schema: Schema) -> str:
@@ -51,6 +51,10 @@ def asked_dates(tree: Tree) -> list[Attribute]:
     return [attribute for attribute in asked if (attribute.source or attribute).kind == Kind.DATE]
 
 
+def _form_of(dates: Attribute) -> str:
+    return "__:__:__" if (dates.source or dates).spelling == CLOCK else "____-__-__%"
+
+
 class _Query:
     def __init__(self, tree: Tree, schema: Schema) -> None:
         attributes, paths = tree.dataset.attributes, Paths(tree)
@@ -58,7 +62,7 @@ class _Query:
             f"{cell_of(attributes[index], schema)} AS {sql_name(attributes[index].name)}"
             for index in asked_attributes(tree)
         ]
-        self._guards = [f"{sql_name(each.name)} NOT LIKE '____-__-__%'" for each in asked_dates(tree)]
+        self._guards = [f"{sql_name(each.name)} NOT LIKE '{_form_of(each)}'" for each in asked_dates(tree)]
         # A split comes after all that is below it, and so catches only the rows that its branches do not.
         self._whens: dict[int, str] = {}
         for node in reversed([*depth_first(tree)][1:]):
@@ -109,6 +113,8 @@ def _between(attribute: Attribute, low: float, high: float) -> str:
         if attribute.kind == Kind.NUMERIC:
             return number(value)
         moment = str(np.datetime64(math.floor(value), "s")).replace("T", " ")
+        if attribute.spelling == CLOCK:
+            return sql_text(f"{min(int(value // 3_600), 99):02}{moment[-6:]}")
         return sql_text(moment if attribute.has_times else moment[:10])
 
     name = sql_name(attribute.name)

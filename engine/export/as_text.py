@@ -1,5 +1,6 @@
 """The tree as an indented outline, as if-then rules, and as Graphviz DOT."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from engine.data.subgroup import subgroup_text
@@ -24,7 +25,9 @@ from engine.judge.ranking import training_ranking
 from engine.progress import report
 from engine.project.results import joint_results
 from engine.project.work import Work
-from engine.wording import counted, figure, listed, percent, weight_text
+from engine.wording import NOT_IN_XML, counted, figure, listed, percent, weight_text
+
+_LONGEST_LINE = 500
 
 
 def depth_first(tree: Tree, root: int = 0) -> Iterator[int]:
@@ -139,5 +142,12 @@ def _facts(tree: Tree, node: int) -> list[str]:
 
 def _dot_text(*lines: str) -> str:
     # Graphviz reads backslash escapes and HTML entities even in a quoted label.
-    escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
-    return '"' + "\\n".join(escaped) + '"'
+    pieces = (
+        line[start : start + _LONGEST_LINE] for line in lines for start in range(0, len(line) or 1, _LONGEST_LINE)
+    )
+    escaped = [
+        re.sub(NOT_IN_XML, "", each).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for each in pieces
+    ]
+    # One string may hold 16,384 bytes, but several may be added together.
+    between = '\\n" + "' if sum(map(len, escaped)) > _LONGEST_LINE else "\\n"
+    return f'"{between.join(escaped)}"'

@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.data.table import unique_names
 from engine.drawing.options import Picture
 from engine.errors import InputError
-from engine.export.as_json import as_json
+from engine.export.as_json import as_json, json_pieces
 from engine.export.as_text import as_dot, as_rules
 from engine.id3.moves import as_of_level
 from engine.judge.folds import CrossValidation
@@ -63,6 +63,11 @@ def export_data(path: Path, history: History, folds: Sequence[CrossValidation] =
         from engine.storage.file import write_project
 
         write_file(path, partial(write_project, history), history.sources)
+    elif suffix_of(path) == ".json":
+        # With many classes it is far larger than the tree, and so is never held whole.
+        write_file(
+            path, lambda file: file.writelines(map(str.encode, json_pieces(history.now, folds))), history.sources
+        )
     else:
         write_file(path, _data(suffix_of(path), history.now, folds), history.sources)
 

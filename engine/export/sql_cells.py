@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from engine.arrays import Array
 from engine.data.alike import codes_among
-from engine.data.attribute import Attribute, Kind
-from engine.data.interpret import Conventions, Texts, spellings_of
+from engine.data.attribute import CLOCK, Attribute, Kind
+from engine.data.conventions import Conventions
+from engine.data.interpret import Texts, spellings_of
 from engine.data.numbers import matches
 from engine.data.recoding import NO, YES, Merge, Recoding, Ticks
 from engine.data.schema import Schema
@@ -38,6 +39,13 @@ def cell_of(attribute: Attribute, schema: Schema) -> str:
     if written.kind == Kind.DATE:
         missing = sql_list(spellings_of(("", *conventions.missing, *conventions.missing_in_numbers)))
         moment = f"SUBSTR(REPLACE({text}, 'T', ' '), 1, {19 if written.has_times else 10})"
+        if written.spelling == CLOCK:
+            padded = f"CASE WHEN {text} LIKE '_:%' THEN '0' || {text} ELSE {text} END"
+            moment = f"{padded} || CASE WHEN {text} LIKE '%:%:%' THEN '' ELSE ':00' END"
+        elif written.has_times:
+            # A time zone, or a PM, would be cut off. Such a cell is made unreadable instead.
+            has_more = " OR ".join(f"LOWER({text}) LIKE '%:%{ending}%'" for ending in ("m", "t", "+", "-"))
+            moment = f"CASE WHEN {has_more} THEN '?' ELSE {moment} END"
         return f"CASE WHEN LOWER({text}) NOT IN {missing} THEN {moment} END"
     spellings = Texts(column, conventions).texts[:_MOST_SPELLINGS].to_pylist()
     return f"NULLIF({_named(text, attribute.labels, attribute.labels, spellings, conventions)}, '')"

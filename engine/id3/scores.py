@@ -10,10 +10,14 @@ from engine.data.target import VARIANCE
 
 # Scores this close are a tie, and a score this small is no gain. For a quantity it is a share of the node's impurity.
 TOLERANCE = 1e-12
+# More counts than this are taken in halves, to spare memory.
+_MOST_AT_ONCE = 2_000_000
 
 
 def entropy(counts: Array) -> Array:
     """−Σ p·log₂ p, in bits."""
+    if counts.ndim == 2 and counts.size > _MOST_AT_ONCE and len(counts) > 1:
+        return np.concatenate([entropy(half) for half in np.array_split(counts, 2)])
     p = shares(counts)
     log_p = np.log2(np.where(p > 0, p, 1))
     return _tidy(-(p * log_p).sum(-1))

@@ -9,8 +9,9 @@ from engine.arrays import Array
 from engine.data.alike import codes_among, conventions_of
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import bin_codes
+from engine.data.conventions import Conventions
 from engine.data.dataset import Dataset
-from engine.data.interpret import Conventions, Texts, interpret
+from engine.data.interpret import Texts, interpret
 from engine.data.schema import doubt_about, settled
 from engine.data.subgroup import in_subgroup, subgroup_text
 from engine.data.table import Column, Table

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Array
-from engine.data.interpret import Conventions
+from engine.data.conventions import Conventions
 from engine.data.subgroup import in_subgroup
 from engine.data.table import Column, Table, unique_names
 from engine.data.target import Quantity, cutoff_of, with_interest

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from engine.data.alike import codes_among
-from engine.data.interpret import Conventions, Texts
+from engine.data.conventions import Conventions
+from engine.data.interpret import Texts
 from engine.data.table import Column, text_cells
 from engine.data.target import Interest, with_interest
 from engine.errors import InputError

@@ -1,16 +1,19 @@
 """What the table seems to call for, each with the one click that does it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from engine.data.ticks import SEVERAL_TICKS
 from engine.id3.scores import shares
+from engine.project import commands
 from engine.project.changes import Change
 from engine.project.interest import rare_class, set_interest
 from engine.project.preparing import split_ticks
 from engine.project.roles import set_weight
 from engine.project.work import Work
+from engine.reading.tabulate import DOUBTFUL_HEADER, NO_HEADER
 from engine.wording import percent, quoted
 
 
@@ -22,7 +25,11 @@ class Offer(NamedTuple):
 
 
 def offers_for(work: Work) -> list[Offer]:
-    offers = []
+    offers, table = [], work.table
+    for note, button, line in ((DOUBTFUL_HEADER, "It is data", 0), (NO_HEADER, "It is the names", None)):
+        if note in table.notes and table.source is not None and table.lines is not None and not table.edited:
+            options = replace(table.options, header=int(table.lines[0]) if line is None else line)
+            offers.append(Offer(note, button, Change.READ_AGAIN, partial(commands.read_again, options=options)))
     if name := work.possible_weight:
         sentence = f"Does {quoted(name)} say how much each row counts? For now it is an ordinary column."
         offers.append(Offer(sentence, "Use as weight", Change.ROLE, partial(set_weight, name=name)))

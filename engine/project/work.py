@@ -171,6 +171,8 @@ class Work:
         """All that was left out or changed between the file and the tree."""
         notes = list(self.table.notes)
         target = self.schema.fields[self.schema.target].attribute
+        if self.schema.passed_over:
+            notes.insert(0, f"Predicting {quoted(target.name)}, because {self.schema.passed_over}.")
         is_kept = self.schema.is_in_subgroup
         if self.schema.filters:
             kept = f"{np.count_nonzero(is_kept):,} of {counted(len(self.table), 'row')}"
@@ -257,8 +259,9 @@ def revise(
 ) -> Work:
     """The work with a changed table, settings or rules: its tree as the user had it, or grown to `procedure`."""
     table, settings = work.table if table is None else table, settings or work.settings
-    if settings.target is None and procedure is None and len(table.columns) > len(work.table.columns):
-        # The target was the last column, and must not change because another now is.
+    may_move = len(table.columns) > len(work.table.columns) or table.source is not None
+    if settings.target is None and procedure is None and may_move:
+        # The target was the last column that could be one, and must not change because another now is.
         settings = replace(settings, target=work.schema.target_name)
     unchanged = table is work.table and settings == work.settings
     schema = work.schema if unchanged else describe(table, settings, work.schema)

@@ -14,7 +14,14 @@ import pyarrow.csv
 from engine.data.table import ReadOptions, Table
 from engine.errors import MAX_COLUMNS, MAX_ROWS, InputError, check_limit, check_table_size
 from engine.progress import in_parallel, monitor
-from engine.reading.grid import Block, Row, blocks_of
+from engine.reading.grid import Block, Row, blocks_of, count_of, regular_block
+from engine.reading.quoting import (
+    SWAPPED_QUOTES,
+    has_single_quotes,
+    with_quotes_swapped,
+    without_bare_na,
+    without_formula_guards,
+)
 from engine.reading.tabulate import HEAD_ROWS, TAIL_ROWS, tabulate
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "spaces"}
@@ -37,7 +44,11 @@ def read_delimited(data: bytes, options: ReadOptions) -> Table:
     if separator == " " and _is_aligned(data):
         data, delimiter = re.sub(rb"(?m)(?<=\S)  +(?=\S)", b"\t", data), "\t"
     cut_off = not data.endswith((b"\n", b"\r"))
-    table = tabulate(_read_blocks(data, delimiter, options), options, cut_off=cut_off)
+    if has_single_quotes(data[:_SAMPLE_BYTES], delimiter):
+        blocks = [*map(with_quotes_swapped, _read_blocks(data.translate(SWAPPED_QUOTES), delimiter, options))]
+    else:
+        blocks = _read_blocks(without_formula_guards(without_bare_na(data, delimiter)), delimiter, options)
+    table = tabulate(blocks, options, cut_off=cut_off)
     return replace(table, options=replace(table.options, separator=separator))
 
 
@@ -71,7 +82,7 @@ def _read_blocks(data: bytes, separator: str, options: ReadOptions) -> list[Bloc
     if len(bounds) == 2:
         return head
     spans = list(pairwise(bounds))
-    line_counts = in_parallel(lambda span: _count(data, b"\n", *span), spans)
+    line_counts = in_parallel(lambda span: count_of(b"\n", data, *span), spans)
     first_lines = np.cumsum([1, *line_counts]).tolist()
     width = int(np.median([length for length in head[0].lengths if length] or 1))
     check_limit(width, MAX_COLUMNS, "columns")
@@ -83,10 +94,8 @@ def _read_blocks(data: bytes, separator: str, options: ReadOptions) -> list[Bloc
         watcher.report(index / len(spans))
         if index < len(spans) - 1 and not _has_spaces_to_skip(data, separator, start, end):
             piece = pa.py_buffer(data).slice(start, end - start)
-            columns, count = _read_regular(piece, separator, width), line_counts[index]
-            if columns and len(columns[0]) == count:
-                lines = np.arange(first, first + count, dtype=np.int32)
-                return [Block(columns, lines, np.full(count, width, np.int16))]
+            if block := regular_block(piece, width, range(first, first + line_counts[index]), separator):
+                return [block]
         return blocks_of(_records(data[start:end], separator, first))
 
     return head + [block for blocks in in_parallel(read, range(1, len(spans))) for block in blocks]
@@ -100,10 +109,6 @@ def _has_spaces_to_skip(data: bytes, separator: str, start: int, end: int) -> bo
         return any(data.find(run, start - 1, end) >= 0 for run in (b"  ", b"\n "))
     padded_quote = re.compile(rb' "(?<=[%b\n ] ")' % re.escape(separator.encode()))
     return data.find(b'"', start, end) >= 0 and bool(padded_quote.search(data, start - 1, end))
-
-
-def _count(data: bytes, byte: bytes, start: int, end: int) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8, end - start, start) == ord(byte)))
 
 
 def _block_bounds(data: bytes, head_lines: int) -> list[int]:
@@ -120,7 +125,7 @@ def _block_bounds(data: bytes, head_lines: int) -> list[int]:
         if wanted < bounds[-1]:
             continue
         first = end = data.find(b"\n", wanted) + 1
-        quotes = _count(data, b'"', bounds[-1], end) if end else 0
+        quotes = count_of(b'"', data, bounds[-1], end) if end else 0
         while quotes % 2 and 0 < end < first + _SMALL_BYTES:
             start, end = end, data.find(b"\n", end) + 1
             quotes += data.count(b'"', start, end)
@@ -128,20 +133,6 @@ def _block_bounds(data: bytes, head_lines: int) -> list[int]:
         if 0 < (end := first if quotes % 2 else end) < len(data):
             bounds.append(end)
     return [*bounds, len(data)]
-
-
-def _read_regular(piece: pa.Buffer, separator: str, width: int) -> list[pa.Array] | None:
-    names = [str(index) for index in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(piece),
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=piece.size + 1, column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
 
 
 def _records(data: bytes, separator: str, first_line: int) -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """Read a table from a file or from pasted text. The content tells the format, not the suffix."""
 
-import codecs
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -10,24 +9,24 @@ import pyarrow as pa
 from engine.data.table import ReadOptions, Table
 from engine.errors import MAX_FILE_BYTES, InputError, check_limit
 from engine.progress import part, report
-from engine.reading import arff, webpage
+from engine.reading import archive, arff, statistical, webpage
 from engine.reading.delimited import read_delimited
-from engine.reading.records import JSON_SIGNATURE, read_json, read_parquet
+from engine.reading.foreign import refuse_if_a_document, refuse_if_foreign
+from engine.reading.parquet import read_parquet
+from engine.reading.records import JSON_SIGNATURE, read_json
+from engine.reading.text import as_utf8
+from engine.reading.workbook import read_workbook
 
-# The UTF forms and the common Windows code pages.
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-ENCODINGS = (
-    *_UNICODE,
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
-)
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = ("xl/", "content.xml")
+_MOST_WRAPPINGS = 3
 
 
 def read_table(source: Path | bytes, options: ReadOptions = ReadOptions()) -> Table:
     """`source` is a file, or pasted text as UTF-8."""
     name = os.fsencode(source.name).decode(errors="replace") if isinstance(source, Path) else "Pasted table"
     try:
-        table = _read(contents(source) if isinstance(source, Path) else source, options)
+        table = _unwrapped(contents(source), options, source) if isinstance(source, Path) else _read(source, options)
     except InputError as error:
         raise InputError(f"Cannot read {name}. {error}") from None
     # Arrow would keep the memory of the blocks, while NumPy asks for more to grow the tree.
@@ -47,23 +46,42 @@ def contents(path: Path) -> bytes:
         raise InputError(f"{error.strerror}.") from None
 
 
-def _read(data: bytes, options: ReadOptions) -> Table:
-    if data.startswith(_WORKBOOKS):
-        from engine.reading.workbook import read_workbook
-
+def _unwrapped(data: bytes, options: ReadOptions, path: Path) -> Table:
+    for _ in range(_MOST_WRAPPINGS):
+        try:
+            if archive.PACKED.match(data):
+                data = archive.unpacked(data)
+            elif data.startswith(archive.ZIP):
+                with archive.opened_zip(data) as packed:
+                    refuse_if_a_document(packed.namelist())
+                    if any(name.replace("\\", "/").startswith(_WORKBOOK_PARTS) for name in packed.namelist()):
+                        return read_workbook(data, options)
+                    data = packed.read(archive.table_in(packed))
+        except archive.DAMAGE as error:
+            raise InputError(
+                f"It is not a readable workbook or archive; it may be cut off or have a password ({error})."
+            ) from None
+    if data.startswith(_OLD_WORKBOOK):
         return read_workbook(data, options)
+    if reader := statistical.reader_for(data):
+        return statistical.read_statistical(data, reader, options, path)
+    refuse_if_foreign(data)
+    return _read(data, options)
+
+
+def _read(data: bytes, options: ReadOptions) -> Table:
     if options.sheet is not None:
         raise InputError("It is not a workbook, so it has no sheets.")
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data)
 
     report(0.05)
-    data, encoding = _as_utf8(data, options)
+    data, encoding = as_utf8(data, options)
     with part(0.2, 1):
         if arff.SIGNATURE.match(data):
-            table = arff.read_arff(data.decode())
+            table = arff.read_arff(data)
         elif JSON_SIGNATURE.match(data):
-            table = read_json(data.decode())
+            table = read_json(data)
         elif webpage.SIGNATURE.match(data):
             table = webpage.read_webpage(data.decode(), options)
         else:
@@ -73,26 +91,3 @@ def _read(data: bytes, options: ReadOptions) -> Table:
     if not (options.encoding or options.code_page) and not encoding.startswith("utf"):
         notes = (f"Read as {encoding} text. If letters look wrong, choose another encoding.", *notes)
     return replace(table, notes=notes, options=replace(table.options, encoding=encoding))
-
-
-def _as_utf8(data: bytes, options: ReadOptions) -> tuple[bytes, str]:
-    encoding = options.encoding
-    if encoding is None:
-        import chardet
-
-        encoding = chardet.detect(
-            data,
-            # Plain ASCII has nothing more to tell after its first page, and reading on would double the load time.
-            max_bytes=4096 if data.isascii() else len(data),
-            include_encodings=_UNICODE if options.code_page else ENCODINGS,
-            no_match_encoding=None if options.code_page else "cp1252",
-        )["encoding"]
-        encoding = encoding or options.code_page
-        if encoding is None:
-            raise InputError("It is a binary file, not a table in a format that TreeStep knows.")
-        if encoding in ("ascii", "utf-8"):
-            return data, "utf-8"
-    try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(), codecs.lookup(encoding).name
-    except (UnicodeError, LookupError) as error:
-        raise InputError(f"It cannot be read as {encoding} text: {error}.") from None

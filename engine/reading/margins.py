@@ -13,8 +13,8 @@ from enum import Enum, auto
 from itertools import pairwise
 from string import ascii_uppercase
 
+from engine.data.conventions import Conventions
 from engine.data.dates import DATE_LIKE
-from engine.data.interpret import Conventions
 from engine.data.numbers import NUMBER_LIKE
 
 Rows = Sequence[Sequence[str]]
@@ -24,7 +24,9 @@ _NOTHING = {"", *(word.casefold() for word in Conventions().missing + Convention
 _ANSWERS = {"yes", "no", "maybe", "true", "false"}
 _CLASS_NAMES = {"class", "target", "label", "decision", "outcome", "result"}
 _SURVEY_WORDS = {"Response", "Open-Ended Response"}
-_SUBHEADING = re.compile(r'(?i)\(.+\)|\[.+\]|[mck]?m|[mk]?g|ml|%|°[cf]|years|\{"ImportId".*')
+_SUBHEADING = re.compile(r"(?i)\(.+\)|\[.+\]|[mck]?m|[mk]?g|ml|%|°[cf]|years")
+_IMPORT_ID = re.compile(r"""\{ ?['"]ImportId""")
+_QUALTRICS_NAME = re.compile("(?i)StartDate|EndDate|ResponseId|RecordedDate|UserLanguage")
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt):?")
 _AVERAGE = re.compile(r"(?i)(?:average|mean):?")
 _REMARK = re.compile(r"(?:#+|//|\*+) ?[^\W\d]|```|[-=+_]{4}|\(.* .*\)$|[^\W\d]+(?: \w+)*(?::$|: | ?= ?\d)")
@@ -109,6 +111,9 @@ def filled(row: Sequence[str]) -> int:
 def find_header(rows: Rows) -> range:
     """The rows that name the columns. Data starts where the range stops, even if it is empty."""
     for index, (above, row) in enumerate(pairwise(rows[:_MOST_HEADER_ROWS])):
+        if _is_qualtrics(above, row):
+            has_ids = len(rows) > index + 2 and any(map(_IMPORT_ID.match, rows[index + 2]))
+            return range(index + 2 + has_ids)
         if _is_survey_choices(above, row, rows[index + 2 :]):
             return range(index, index + 2)
     start = _first_row_of_table(rows)
@@ -147,6 +152,21 @@ def count_notes(last: Rows, first: Rows) -> int:
             if not _is_note(row, [other for other in (*first, *last[:kept]) if other != row], width, after_gap):
                 return len(last) - kept
     return 0
+
+
+def could_be_data(header: Sequence[str], rows: Rows) -> bool:
+    """Whether a row that was taken for the header of a small table of words would do as a row of it too."""
+    body = Body(rows)
+    votes, pairs = body.votes(header), list(zip(header, body.columns, strict=False))
+    if body.size >= 2 * _ENOUGH_ROWS or votes.misfit or (votes.novel > 2 and not votes.known_words) or not all(header):
+        return False
+    if any(
+        cell.casefold() in _CLASS_NAMES or (own.words.keys() <= _ANSWERS and own.fit(cell) == Fit.NOVEL)
+        for cell, own in pairs
+    ):
+        return False
+    # Names with capitals above words with none are plainly names.
+    return all(any(cell[0].isupper() == row[place][:1].isupper() for row in rows) for place, cell in enumerate(header))
 
 
 def may_be_data(header: Sequence[str], rows: Rows) -> bool:
@@ -231,6 +251,13 @@ def _is_upper_header(above: Sequence[str], row: Sequence[str]) -> bool:
     return sum(bool(upper) and not lower for upper, lower in zip(above, row, strict=True)) > 1
 
 
+def _is_qualtrics(above: Sequence[str], row: Sequence[str]) -> bool:
+    """Under its codes it has the questions, and says StartDate again as Start Date. A row of ImportIds may follow."""
+    again = [upper for upper, lower in zip(above, row, strict=True) if upper.lower() == lower.replace(" ", "").lower()]
+    is_reworded = list(above) != list(row) and any(_QUALTRICS_NAME.fullmatch(name) for name in again)
+    return is_reworded or any(map(_IMPORT_ID.match, row)) or (above[0] == "V1" and row[0] == "ResponseID")
+
+
 def _is_survey_choices(above: Sequence[str], row: Sequence[str], below: Rows) -> bool:
     """SurveyMonkey puts Response, or the choices of a question, in a row under the questions."""
     marked = [index for index, cell in enumerate(row) if cell in _SURVEY_WORDS and above[index]]
@@ -249,7 +276,7 @@ def _is_more_header(rows: Rows) -> bool:
         return votes.misfit > 1 or (not votes.unclear and (votes.misfit > votes.novel or votes.for_names > 2))
     only_over_numbers = not (votes.novel or votes.unclear) and filled(row) < filled(above)
     under_groups = votes.misfit > 1 and len({*above} - {""}) < filled(row)
-    worded = any(map(_SUBHEADING.fullmatch, row)) or any(cell.startswith('{"ImportId"') for cell in rows[2])
+    worded = any(map(_SUBHEADING.fullmatch, row))
     return bool(votes.misfit) and (only_over_numbers or under_groups or worded)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from engine.data.attribute import Kind
 from engine.data.table import Column, Reason
@@ -18,19 +19,21 @@ _TEXT = {"s", "string", "text"}
 _ASIDE = {"meta", "m", "ignore", "i", "weight", "w"}
 _TARGET = {"class", "c"}
 _MARKED = Reason("the file marks it as not for learning", "The file marks it as not for learning.")
-_PREFIX = re.compile(r"([cmi]?)([CDTS]?)#(.+)")
+_MISSING = (".", "~", "NA", "nan")
+_PREFIX = re.compile(r"([cmiw]?)([CDTS]?)#(.+)")
 
 
 def declares_columns(rows: Sequence[Sequence[str]]) -> bool:
     if len(rows) < 3:
         return False
-    kinds, flags = rows[1], " ".join(rows[2]).split()
+    kinds, flags = [kind.lower() for kind in rows[1]], [flag for cell in rows[2] for flag in _words(cell)]
     # A categorical column may list its values in place of its kind.
     all_kinds = all(not kind or kind in _KINDS or " " in kind for kind in kinds)
     all_flags = all(flag in _ASIDE | _TARGET or "=" in flag for flag in flags)
     # Single letters could as well be data, unless the row of flags is mostly empty, as it should be.
     spelled_out = any(len(word) > 1 and word in {*_KINDS, *_ASIDE, *_TARGET} for word in (*kinds, *flags))
-    return all_kinds and all_flags and (spelled_out or (set(kinds) <= {*_KINDS} and len(flags) * 2 < len(kinds)))
+    spelled_out = spelled_out or (any("=" in flag for flag in flags) and set(kinds) <= {"", *_KINDS})
+    return all_kinds and all_flags and (spelled_out or (set(kinds) <= {*_KINDS} and len(flags) * 2 <= len(kinds)))
 
 
 def declared_columns(header: Sequence[Sequence[str]], cells: Sequence[pa.ChunkedArray]) -> list[Column]:
@@ -47,10 +50,19 @@ def with_prefix_applied(column: Column) -> Column:
 
 
 def _declared(column: Column, kind: str, flags: str) -> Column:
-    aside = kind in _TEXT or bool(_ASIDE & {*flags.split()})
+    listing, kind = _words(kind) if kind.lower() not in _KINDS else [], kind.lower()
+    aside = kind in _TEXT or bool(_ASIDE & {*_words(flags)})
+    is_missing = pc.is_in(pc.utf8_trim_whitespace(column.cells), pa.array(_MISSING))
     return replace(
         column,
         kind=_KINDS.get(kind, Kind.CATEGORICAL if kind else None),
-        is_target=bool(_TARGET & {*flags.split()}),
+        cells=column.cells if kind in _TEXT else pc.if_else(is_missing, None, column.cells),
+        listing=tuple(listing),
+        is_target=bool(_TARGET & {*_words(flags)}),
         aside=_MARKED if aside else None,
     )
+
+
+def _words(cell: str) -> list[str]:
+    """A backslash keeps a space inside a word."""
+    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) ", cell) if word]

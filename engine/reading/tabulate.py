@@ -12,18 +12,24 @@ from engine.arrays import Array
 from engine.data.table import Column, ReadOptions, Reason, Table, make_table
 from engine.errors import InputError
 from engine.progress import in_parallel
+from engine.reading.beside import columns_of_table
 from engine.reading.grid import Block
-from engine.reading.margins import count_notes, filled, find_header, header_names, may_be_data
+from engine.reading.margins import could_be_data, count_notes, filled, find_header, header_names, may_be_data
 from engine.reading.orange import declared_columns, declares_columns, with_prefix_applied
 from engine.wording import listed, quoted
 
 HEAD_ROWS, TAIL_ROWS = 200, 50
+NO_HEADER = "The first row looks like data, so the columns are named by number."
+DOUBTFUL_HEADER = "The first row is taken for the columns' names, but it could be data."
 _RULE = re.compile(r"(?:\+?[-=][-=+]{2,}:?|:-+:?|-+:)?")
 
 
 def tabulate(blocks: list[Block], options: ReadOptions, *, unit: str = "line", cut_off: bool = False) -> Table:
     """`unit` is what the source calls a row; `cut_off` says that the last one has no line end."""
     blocks, header_line = _from_first_filled_row(blocks), options.header
+    notes: list[str] = []
+    if not options.verbatim:
+        blocks = _without_side_notes(blocks, notes)
     head = blocks[0].rows(slice(max(HEAD_ROWS, (header_line or 0) + 20)))
     # A line drawn under the header, as in Markdown.
     head = [[""] * len(row) if all(map(_RULE.fullmatch, row)) else row for row in head]
@@ -37,11 +43,12 @@ def tabulate(blocks: list[Block], options: ReadOptions, *, unit: str = "line", c
     if all(_blank_rows(block).all() for block in blocks):
         raise InputError("There are column names but no rows of data.")
 
-    notes = []
     if titles := [int(lines[index]) for index in range(header.start) if filled(head[index])]:
         notes.append(f"Left out above the table: {_places(titles, unit)}.")
     if not header and header_line is None:
-        notes.append("The first row looks like data, so the columns are named by number.")
+        notes.append(NO_HEADER)
+    if len(header) == 1 and header_line is None and could_be_data(head[header.start], data):
+        notes.append(DOUBTFUL_HEADER)
     if len(header) > 1 and not declares_columns(head[header.start :]):
         notes.append(f"Read as part of the header: {_places(lines[header.start + 1 : header.stop], unit)}.")
     header_rows, last_line = head[header.start : header.stop], blocks[-1].lines[-1]
@@ -75,6 +82,24 @@ def _from_first_filled_row(blocks: list[Block]) -> list[Block]:
         if not (blank := _blank_rows(block)).all():
             return [block.take(slice(int(blank.argmin()), None)), *blocks[index + 1 :]]
     raise InputError("It is empty: there are no rows.")
+
+
+def _without_side_notes(blocks: list[Block], notes: list[str]) -> list[Block]:
+    head = blocks[0].rows(slice(HEAD_ROWS))
+    kept = columns_of_table(head)
+    outside = [index for index in range(len(head[0])) if index not in kept]
+    # A sparse column may start anywhere, but notes stay near the top.
+    later = [blocks[0].take(slice(HEAD_ROWS, None)), *blocks[1:]]
+    if not outside or not all(_blank(block.column(index)).all() for block in later for index in outside):
+        return blocks
+    example = next(row[index] for row in head for index in outside if row[index])
+    notes.append(f"Left out beside the table, past an empty column: cells such as {quoted(example)}.")
+    return _from_first_filled_row(
+        [
+            Block([*map(block.column, kept)], block.lines, (block.lengths - kept.start).clip(0, len(kept)))
+            for block in blocks
+        ]
+    )
 
 
 def _header(head: list[list[str]], lines: Array, line: int | None) -> range:
@@ -164,9 +189,9 @@ def _checked(
     kept: dict[int, Column] = {}
     for index, column in enumerate(columns):
         if not column.name:
-            used = np.flatnonzero(~_blank(column.cells))
-            if not len(used):
+            if all(_blank(chunk).all() for chunk in column.cells.chunks if chunk.null_count < len(chunk)):
                 continue
+            used = np.flatnonzero(~_blank(column.cells))
             cell, place = quoted(column.text(int(used[0]))), f"{unit} {lines[used[0]]}"
             if index >= width and len(used) < len(lines):
                 raise InputError(

@@ -4,12 +4,17 @@ import re
 from html.parser import HTMLParser
 
 from engine.data.table import ReadOptions, Table
-from engine.errors import MAX_COLUMNS, InputError
+from engine.errors import MAX_COLUMNS, InputError, check_limit
 from engine.reading.grid import blocks_of
 from engine.reading.tabulate import tabulate
 
 # A whole page, or a copied part of one that may begin with any tag.
 SIGNATURE = re.compile(rb"(?is)\s*<(?:!doctype|html|[!?a-z].{0,100000}?<t[rdh])\b")
+
+
+_MOST_SPANNED = 1_000_000
+# So much of a table inside a cell counts as that cell's text.
+_MOST_INNER_ROWS = 20
 
 
 class _Tables(HTMLParser):
@@ -20,17 +25,25 @@ class _Tables(HTMLParser):
         self.row = -1
         self.cell: list[str] | None = None
         self.hidden = False
+        # The table that is being read, and those around it with the row and cell that each had reached.
+        self.rows = self.tables[0]
+        self.outer: list[tuple[list[dict[int, list[str]]], int, list[str] | None]] = []
+        self.size = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        rows = self.tables[-1]
+        rows = self.rows
         if tag == "table":
-            self.tables.append([])
+            self.outer.append((rows, self.row, self.cell))
+            self.rows = []
+            self.tables.append(self.rows)
             self.row, self.cell = -1, None
         elif tag == "tr":
             self.row += 1
         elif tag in ("td", "th"):
             self.row = max(self.row, 0)
             down, across = (_span(dict(attrs).get(name)) for name in ("rowspan", "colspan"))
+            self.size += down * across - 1
+            check_limit(self.size, _MOST_SPANNED, "cells that are spanned by others")
             rows += [{} for _ in range(self.row + down - len(rows))]
             column = next(index for index in range(len(rows[self.row]) + 1) if index not in rows[self.row])
             self.cell = []
@@ -42,8 +55,12 @@ class _Tables(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self.hidden = False
-        if tag in ("td", "th", "table"):
+        if tag in ("td", "th"):
             self.cell = None
+        elif tag == "table" and self.outer:
+            inner = [piece for row in self.rows[:_MOST_INNER_ROWS] for cell in row.values() for piece in (*cell, " ")]
+            self.rows, self.row, self.cell = self.outer.pop()
+            self.handle_data(" " + "".join(inner)[:1_000])
 
     def handle_data(self, data: str) -> None:
         if self.cell is not None and not self.hidden:

@@ -5,8 +5,8 @@ from typing import Any
 
 from engine.data.attribute import Kind
 from engine.data.bins import Binning
+from engine.data.conventions import Conventions
 from engine.data.forms import Predicted
-from engine.data.interpret import Conventions
 from engine.data.outcome import Outcome
 from engine.data.recoding import Merge, Recoding, Ticks
 from engine.data.settings import Settings
@@ -45,6 +45,7 @@ def stored_settings(settings: Settings) -> Stored:
             "missing_in_numbers": conventions.missing_in_numbers,
             "decimal_mark": conventions.decimal_mark,
             "date_order": conventions.date_order,
+            "latest_year": conventions.latest_year,
             "edition": conventions.edition,
         },
         "binning": settings.binning and _stored_binning(settings.binning),
@@ -76,6 +77,7 @@ def settings_from(stored: Stored) -> Settings:
             missing_in_numbers=tuple(map(str, conventions["missing_in_numbers"])),
             decimal_mark=str(conventions["decimal_mark"]),
             date_order=str(conventions["date_order"]),
+            latest_year=int(conventions["latest_year"]),
             edition=int(conventions["edition"]),
         ),
         binning=_binning_from(stored["binning"]) if stored["binning"] else None,

@@ -74,6 +74,7 @@ def _stored_column(patch: ColumnPatch, store: CellStore, member: str) -> dict[st
         "kind": column.kind,
         "is_target": column.is_target,
         "order": column.order,
+        "listing": column.listing,
         "aside": {"brief": column.aside.brief, "sentence": column.aside.sentence} if column.aside else None,
         "cells": store.put(column.cells, member),
         "base": patch.base,
@@ -93,6 +94,7 @@ def _column_from(stored: dict[str, Any], members: Members) -> ColumnPatch:
         bool(stored["is_target"]),
         Reason(str(aside["brief"]), str(aside["sentence"])) if aside else None,
         tuple(map(str, stored["order"])),
+        tuple(map(str, stored["listing"])),
     )
     return ColumnPatch(column, stored["base"], range(*stored["rows"]))
 

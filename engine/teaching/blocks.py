@@ -33,6 +33,12 @@ class Cells(NamedTuple):
     # Whether it is to be filled in by hand, and so needs room.
     is_form: bool = False
 
+    @property
+    def form_shares(self) -> list[float]:
+        """Of the width: the second column takes most of the writing."""
+        others = len(self.rows[0]) - 2
+        return [0.2, 0.8 - 0.14 * others, *[0.14] * others]
+
 
 class Blanks(NamedTuple):
     """Some prompts on one line, each with a rule to write on."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.drawing.options import Handout, HandoutKind
 from engine.id3 import moves
+from engine.id3.replay import regrow
 from engine.project import commands
 from engine.project.work import Work
 from engine.teaching.blocks import Block, Heading, NewPage
@@ -28,7 +29,7 @@ def papers_for(work: Work, handout: Handout, title: str) -> list[Paper]:
         versions, seed = _versions(work, handout.versions), handout.versions.seed
         named = [(f": version {seed}-{number}", each) for number, each in enumerate(versions, 1)]
     else:
-        named = [("", work.with_tree(moves.finish(commands.finish(work).grown), ""))]
+        named = [("", _as_a_student_grows_it(work))]
 
     def paper(name: str, blocks_of: Callable[[Work], list[Block]]) -> Paper:
         blocks: list[Block] = []
@@ -38,6 +39,14 @@ def papers_for(work: Work, handout: Handout, title: str) -> list[Paper]:
 
     papers = [] if handout.kind == HandoutKind.KEY else [paper(title, worksheet)]
     return papers if handout.kind == HandoutKind.WORKSHEET else [*papers, paper(f"Key to {title}", solution)]
+
+
+def _as_a_student_grows_it(work: Work) -> Work:
+    """Finished, with the teacher's own choices, and not pruned."""
+    tree = work.grown
+    if work.procedure.pruning:
+        return work.with_tree(regrow(tree.dataset, tree.rules, work.procedure.choices, None)[0], "")
+    return work.with_tree(moves.finish(commands.finish(work).grown), "")
 
 
 def with_steps(work: Work) -> Work:
@@ -56,6 +65,8 @@ def shortcomings(work: Work, handout: Handout) -> list[str]:
         told.append(
             f"Only {MOST_ROWS} of the rows are printed. Ask for versions to get tables that can be done by hand."
         )
+    if work.procedure.pruning and handout.kind != HandoutKind.SOLUTION:
+        told.append("The worksheet and its key are for the tree before pruning.")
     return told
 
 

@@ -23,7 +23,7 @@ class SlideWords(NamedTuple):
 
 
 def opening_words(tree: Tree, title: str) -> SlideWords:
-    sentence = f"All {counted(int(tree.sizes[0]), 'row')} start at the root. Which question tells most?"
+    sentence = f"All {counted(int(tree.sizes[0]), 'row')} start at the root."
     return SlideWords(title or f"Predicting {shortened(tree.target.name)}", [], sentence)
 
 

@@ -5,12 +5,14 @@ from engine.data.dataset import Dataset
 from engine.explain.curve import threshold_curve
 from engine.explain.narration import after_split, standing
 from engine.explain.threshold_table import threshold_table
-from engine.explain.working import work_out
+from engine.explain.working import each_value_alone, work_out
 from engine.id3.candidates import candidates_at
+from engine.id3.measures import GAIN
 from engine.id3.moves import as_of_step
 from engine.id3.naming import rule
+from engine.id3.nodes import Status
 from engine.id3.partition import rows_at
-from engine.id3.questions import Cuts, Question
+from engine.id3.questions import Cuts, OneValue, Question
 from engine.id3.tree import Tree
 from engine.progress import report
 from engine.project.work import Work
@@ -24,7 +26,7 @@ _MOST_THRESHOLDS = 30
 def solution(work: Work) -> list[Block]:
     tree = work.grown
     blocks = [*table_blocks(tree.dataset), *map(note, work.notes)]
-    if work.procedure.pruning:
+    if work.procedure.pruning and (tree.statuses == Status.PRUNED).any():
         blocks.append(note(f"The splits given are those that {work.procedure.pruning.method} pruning kept."))
     if len(tree.steps) > MOST_STEPS:
         blocks.append(note(f"The tree has {len(tree.steps):,} steps. Only the first {MOST_STEPS} are given here."))
@@ -55,6 +57,10 @@ def _step(tree: Tree, number: int, node: int) -> list[Block]:
     workings.sort(key=lambda working: -round(working.score / (working.before or 1), 12))
     heading = ["Split on", f"Weighted {measure.impurity.name}", capitalised(measure.score_name)]
     ranking = [[working.title, tree.show(working.after), tree.show(working.score)] for working in workings]
+    if measure.is_ratio:
+        heading[2:2] = ["Gain", "Split information"]
+        for line, working in zip(ranking, workings, strict=True):
+            line[2:2] = [tree.show(working.score_by(GAIN)), tree.show(working.split_information)]
     if tree.rules.charge:
         charges = {each.question.attribute: tree.show(each.charge) for each in candidates}
         heading.append("Charge")
@@ -72,7 +78,12 @@ def _step(tree: Tree, number: int, node: int) -> list[Block]:
     blocks.append(Drawing(so_far, f"The tree after step {number}"))
     for working in workings:
         title, *arithmetic = working_blocks(working)
-        blocks += [title, *_thresholds(tree, rows, working.question), *arithmetic]
+        blocks += [
+            title,
+            *_thresholds(tree, rows, working.question),
+            *_values(tree, rows, working.question),
+            *arithmetic,
+        ]
     return blocks
 
 
@@ -90,3 +101,13 @@ def _thresholds(tree: Tree, rows: Array, question: Question) -> list[Block]:
         return []
     table = threshold_table(tree, curve, _MOST_THRESHOLDS if len(rows) <= MOST_ROWS else 5)
     return [Cells([table.heading, *table.rows]), note(table.note)]
+
+
+def _values(tree: Tree, rows: Array, question: Question) -> list[Block]:
+    """The other values that a yes/no question could have asked about."""
+    rivals = each_value_alone(tree, rows, question) if isinstance(question, OneValue) else []
+    if not 2 < len(rivals) <= _MOST_THRESHOLDS:
+        return []
+    measure = tree.measure.without_ratio
+    lines = [[each.title, tree.show(each.after), tree.show(each.score_by(measure))] for each in rivals]
+    return [Cells([["Question", f"Weighted {measure.impurity.name}", capitalised(measure.score_name)], *lines])]

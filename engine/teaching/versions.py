@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.attribute import Attribute
+from engine.data.conventions import Conventions
 from engine.data.dataset import Dataset
 from engine.data.forms import Predicted
-from engine.data.interpret import Conventions
 from engine.data.settings import Settings
 from engine.data.table import Column, Table, text_cells
 from engine.data.target import Quantity
@@ -20,7 +21,7 @@ from engine.data.weights import Weights
 from engine.drawing.options import Versions
 from engine.errors import InputError
 from engine.explain.curve import threshold_curve
-from engine.explain.working import work_out
+from engine.explain.working import each_value_alone
 from engine.id3 import moves
 from engine.id3.candidates import candidates_at
 from engine.id3.describing import tied_classes
@@ -37,7 +38,7 @@ from engine.wording import MISSING, counted
 MOST_VERSIONS = 100
 _MOST_ROWS, _FEWEST_ROWS, _MOST_COLUMNS, _MOST_VALUES = 14, 8, 4, 5
 # The first tables that are drawn show which sizes of tree are to be had.
-_TRIAL_DRAWS, _DRAWS_FOR_EACH = 200, 300
+_TRIAL_DRAWS, _DRAWS_FOR_EACH, _OFTEN = 200, 300, 3
 # Scores that agree in their first two decimals are too close to tell apart by hand.
 _CLEAR_LEAD = 0.005
 
@@ -49,7 +50,10 @@ class Difficulty(NamedTuple):
 
 def versions_of(work: Work, wanted: Versions) -> list[Work]:
     """Each with its finished tree. Asking for more versions leaves the first ones as they were."""
-    source, random = _Source(work), np.random.RandomState(wanted.seed)
+    # Two columns that say the same, as iris's petals do, tie in nearly every table. Then the runners-up stay out.
+    sources = [_Source(work, left_out) for left_out in range(_MOST_COLUMNS)]
+    source = next((each for each in sources if wanted.allows_ties or _often_has_no_ties(each)), sources[0])
+    random = np.random.RandomState(wanted.seed)
     by_difficulty: dict[Difficulty, list[Tree]] = defaultdict(list)
     seen, goal = set[tuple[tuple[str, ...], ...]](), None
     for draw in range(_TRIAL_DRAWS + _DRAWS_FOR_EACH * wanted.count):
@@ -66,7 +70,7 @@ def versions_of(work: Work, wanted: Versions) -> list[Work]:
         if goal and len(by_difficulty[goal]) >= wanted.count:
             return [source.as_work(tree.dataset) for tree in by_difficulty[goal][: wanted.count]]
     found = len(by_difficulty[goal]) if goal else 0
-    advice = "Ask for fewer" if wanted.allows_ties else "Allow ties, or ask for fewer"
+    advice = "Use a larger table" if wanted.allows_ties else "Allow ties, or use a larger table"
     raise InputError(f"This table gave only {counted(found, 'version')} of like difficulty. {advice}.")
 
 
@@ -82,12 +86,17 @@ def has_ties(tree: Tree) -> bool:
         curve = threshold_curve(tree, rows, question.attribute) if isinstance(question, Cuts) else None
         if curve and _is_close(curve.scores.tolist(), lead):
             return True
-        codes = np.unique(tree.dataset.attributes[question.attribute].values[rows]).tolist()
-        if isinstance(question, OneValue) and len(codes) > 2:
-            rivals = [work_out(tree, rows, replace(question, code=code)) for code in codes]
-            if _is_close([each.score_by(tree.measure.without_ratio) for each in rivals], lead):
-                return True
+        rivals = each_value_alone(tree, rows, question) if isinstance(question, OneValue) else []
+        if len(rivals) > 2 and _is_close([each.score_by(tree.measure.without_ratio) for each in rivals], lead):
+            return True
     return False
+
+
+def _often_has_no_ties(source: "_Source") -> bool:
+    random = np.random.RandomState(0)
+    trees = (moves.finish(plant(source.drawn(random), source.rules)) for _ in range(_TRIAL_DRAWS // 2))
+    clear = (tree for tree in trees if len(tree) > 1 and not has_ties(tree))
+    return len(list(islice(clear, _OFTEN))) == _OFTEN
 
 
 def _is_close(scores: list[float], lead: float) -> bool:
@@ -110,10 +119,11 @@ def _cells(dataset: Dataset) -> dict[str, list[str]]:
 class _Source:
     """A large table lends its own rows. A small one has too few, so its cells are dealt into new rows."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, runners_up_left_out: int) -> None:
         self.work, dataset = work, work.grown.dataset
         self.rules = replace(plain_rules(work.grown.rules), max_leaves=None, min_leaf=1, min_rows=2)
         ranked = [dataset.attributes[each.question.attribute] for each in candidates_at(work.grown, 0)]
+        del ranked[1 : 1 + runners_up_left_out]
         chosen = sorted(ranked, key=lambda each: len(each.labels) > _MOST_VALUES)[:_MOST_COLUMNS]
         self.attributes = tuple(each for each in dataset.attributes if each in chosen)
         if not self.attributes:

@@ -20,7 +20,7 @@ _FURTHER_NODES = 3
 
 def worksheet(work: Work) -> list[Block]:
     tree = work.grown
-    blocks: list[Block] = [Blanks(["Name", "Date"]), Heading("The task"), *map(Paragraph, _task(work))]
+    blocks: list[Block] = [Blanks(["Name", "Date"]), Heading("The task"), *map(Paragraph, _task(tree))]
     blocks += [*table_blocks(tree.dataset), Heading("The root"), *_form(tree, [])]
     blocks += [Heading("The other nodes"), note("Use as many of these as you need, and more paper if they run out.")]
     for _ in range(_FURTHER_NODES):
@@ -32,15 +32,16 @@ def _form(tree: Tree, prompts: list[str]) -> list[Block]:
     measure, summary = tree.measure, "Rows and mean" if isinstance(tree.target, Quantity) else "Class counts"
     heading = ["Split on", f"{summary} and {measure.impurity.name} of each branch", f"Weighted {measure.impurity.name}"]
     names = [f"{each.name} ≤" if each.numeric else each.name for each in tree.dataset.attributes[:MOST_COLUMNS]]
+    heading += ["Gain", "Split information"] if measure.is_ratio else []
+    heading.append(capitalised(measure.score_name))
     return [
         Blanks([*prompts, summary, capitalised(measure.impurity.name)]),
-        Cells([[*heading, capitalised(measure.score_name)], *([name, "", "", ""] for name in names)], is_form=True),
+        Cells([heading, *([name, *[""] * (len(heading) - 1)] for name in names)], is_form=True),
         Blanks(["The split to make, or the leaf's answer"]),
     ]
 
 
-def _task(work: Work) -> list[str]:
-    tree = work.grown
+def _task(tree: Tree) -> list[str]:
     dataset, rules, measure = tree.dataset, tree.rules, tree.measure
     logarithms = " Use logarithms to base 2." if measure.impurity is ENTROPY else ""
     first = (
@@ -68,8 +69,6 @@ def _task(work: Work) -> list[str]:
     how.append(f"A node is a leaf when {listed(_stops(tree), 10, 'or')}.")
     if rules.max_leaves:
         how.append(f"Make the most useful splits first, and stop at {counted(rules.max_leaves, 'leaf', 'leaves')}.")
-    if work.procedure.pruning:
-        how.append(f"Then apply {work.procedure.pruning.method} pruning.")
     return [first, " ".join(how), *_instructions(tree)]
 
 
@@ -102,5 +101,7 @@ def _instructions(tree: Tree) -> list[str]:
         action = f"split {where} on {asked_at(tree, node)}" if tree.is_split[node] else f"make {where} a leaf"
         sentences.append(f"Whatever you find there, {action}.")
     if any(nodes):
-        sentences.append("Nodes are numbered level by level from 0 at the root, with each node's branches in order.")
+        orders = [", ".join(each.labels[:12]) for each in tree.dataset.attributes[:MOST_COLUMNS] if each.labels]
+        order = "; ".join([*orders, "≤ before >; missing last"])
+        sentences.append(f"Nodes are numbered level by level from 0 at the root. Branches go in this order: {order}.")
     return [" ".join(sentences)] if sentences else []

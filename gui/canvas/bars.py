@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
@@ -36,6 +36,8 @@ class Strip(QFrame):
 class Notice(Strip):
     """What was left out on the way in, or why there is no tree."""
 
+    target_wanted = Signal()
+
     def __init__(self, document: Document, open_data: Callable[[], object]) -> None:
         super().__init__(document)
         self.text, self._dismissed, self._showing = label(), set[str](), list[str]()
@@ -46,9 +48,10 @@ class Notice(Strip):
         )
         self._offer: Offer | None = None
         self.take = button("", self._take_offer)
+        self.other_target = button("Another target…", self.target_wanted.emit, flat=True)
         self.dismiss = button("Got it", self._dismiss, flat=True)
         self.review = button("See the data", open_data, flat=True)
-        layout = row(self.text, self.cut, self.take, self.review, self.dismiss)
+        layout = row(self.text, self.cut, self.take, self.other_target, self.review, self.dismiss)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -68,7 +71,7 @@ class Notice(Strip):
             self._dismissed.update(self._showing)
         offer = self._offer = next((each for each in offers_for(work) if each.sentence not in self._dismissed), None)
         notes = [note for note in work.notes if note not in self._dismissed]
-        notes = self._showing = [offer.sentence, *notes] if offer else notes
+        notes = self._showing = list(dict.fromkeys([offer.sentence, *notes])) if offer else notes
         text = " ".join(notes[:2]) + (f" And {len(notes) - 2} more." if len(notes) > 2 else "")
         needs_bands = isinstance(work.problem, NeedsBands)
         if work.problem:
@@ -77,6 +80,7 @@ class Notice(Strip):
             text = f"{work.problem} {advice}" if len(work.table) else "Type your table in, and the tree appears here."
         self.text.setText(shortened(text, 330))
         self.cut.setVisible(needs_bands)
+        self.other_target.setVisible(bool(work.schema.passed_over or needs_bands))
         self.take.setText(offer.button if offer else "")
         self.take.setVisible(offer is not None and not work.problem)
         self.dismiss.setVisible(not work.problem)

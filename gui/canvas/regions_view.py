@@ -20,7 +20,7 @@ _USUAL = "As the tree asks"
 
 class RegionsView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, document.changed)
+        super().__init__(document, document.changed, document.secrecy_changed)
         self.across, self.up = (
             Choice("Column across", lambda _: self.refresh()),
             Choice("Column up", lambda _: self.refresh()),
@@ -45,10 +45,12 @@ class RegionsView(View):
         across = self.across.value if self.across.value in tree.dataset.index_of else None
         up = self.up.value if self.up.value in (*tree.dataset.index_of, tree.target.name) else None
 
+        is_hidden = self.document.keeps_answers_back
+
         def columns() -> tuple[str, str]:
             if across and up and across != up:
                 return across, up
-            first, second = usual_columns(tree)
+            first, second = usual_columns(tree, discreet=is_hidden)
             if across:
                 return across, second if first == across else first
             if up == first and second != tree.target.name:

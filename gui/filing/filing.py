@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from engine.project.work import begin
 from engine.reading.files import read_table
 from engine.resources import RESOURCES, Sample
 from engine.storage.writing import FileStamp, stamp_of, write_file
-from engine.wording import listed
+from engine.wording import listed, quoted
 from gui.picture.composing import MOST_FRAMES
 from gui.picture.exports import STILLS, pictures, sheet_for
 from gui.picture.files import as_image, png_bytes
@@ -53,7 +54,10 @@ def _begun(read: Callable[[], Table]) -> History:
     with part(0, 0.6):
         table = read()
     with part(0.6, 1):
-        return History(begin(table))
+        work = begin(table)
+    if work.tree and len(table.columns) > 2:
+        work = replace(work, said=f"Predicting {quoted(work.schema.target_name)}; Target changes that. {work.said}")
+    return History(work)
 
 
 def _opened(path: Path) -> History:

@@ -1,6 +1,5 @@
 """How the file was read, and reading it another way."""
 
-import codecs
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +8,29 @@ from engine.data.table import ReadOptions
 from engine.project import commands
 from engine.project.changes import Change
 from engine.reading.delimited import SEPARATORS
-from engine.reading.files import ENCODINGS
+from engine.reading.text import all_encodings
 from gui.state.document import Document
 from gui.state.view import View
 from gui.widgets.basics import Choice, Count, column, form, label, line_edit, scrolling
+
+_SCRIPTS = {
+    "utf-8": "Unicode",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+    "cp874": "Thai",
+    "mac-roman": "old Macs",
+}
 
 
 class ReadingTab(View):
@@ -58,8 +76,8 @@ class ReadingTab(View):
         work = self.document.work
         table, options, conventions = work.table, work.table.options, work.settings.conventions
         self.sheet.offer((name, name) for name in table.sheets)
-        names = dict.fromkeys(codecs.lookup(name).name for name in (*ENCODINGS[1:], options.encoding or "utf-8"))
-        self.encoding.offer((name, name) for name in names)
+        names = dict.fromkeys([*all_encodings(), options.encoding or "utf-8"])
+        self.encoding.offer((f"{name} ({_SCRIPTS[name]})" if name in _SCRIPTS else name, name) for name in names)
         for field, value in (
             (self.sheet, options.sheet),
             (self.header, options.header),

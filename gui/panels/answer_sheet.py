@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from engine.explain.marking import Asked, Blank, Exercise
 from engine.id3.questions import Cuts, OneValue
-from engine.wording import capitalised, shortened
+from engine.wording import capitalised, told_apart
 from gui.widgets.basics import column, holding, label, line_edit
 
 _MOST_BRANCHES, _MOST_CLASSES = 12, 5
@@ -57,15 +57,20 @@ class AnswerSheet(QWidget):
         if isinstance(question, Cuts | OneValue):
             add_line("Your threshold" if isinstance(question, Cuts) else "Your value", Blank(Asked.DETAIL, index), 1)
         line = grid.rowCount()
-        for place, name in enumerate([*(tree.dataset.classes[code] for code in codes), impurity], 1):
-            grid.addWidget(label(shortened(name, 12), "muted", wrap=False), line, place)
-        for branch, name in list(exercise.branch_names(index).items())[:_MOST_BRANCHES]:
+        branches = exercise.branch_names(index)
+        short = told_apart([*tree.dataset.classes, *branches.values()], 24)
+        for place, name in enumerate([*(short[tree.dataset.classes[code]] for code in codes), impurity], 1):
+            grid.addWidget(label(name, "muted"), line, place)
+        for branch, name in list(branches.items())[:_MOST_BRANCHES]:
             line = grid.rowCount()
-            grid.addWidget(label(shortened(name, 18), wrap=False), line, 0)
+            grid.addWidget(label(short[name]), line, 0)
             for place, code in enumerate(codes, 1):
                 blank = Blank(Asked.COUNT, index, branch, code)
                 grid.addWidget(self.field(blank, f"Count of {tree.dataset.classes[code]} in {name}"), line, place)
             grid.addWidget(self.field(Blank(Asked.IMPURITY, index, branch), f"The {impurity} of {name}"), line, last)
         add_line(f"Weighted {impurity}", Blank(Asked.WEIGHTED, index), last)
+        if tree.measure.is_ratio:
+            add_line("Gain", Blank(Asked.GAIN, index), last)
+            add_line("Split information", Blank(Asked.SPLIT_INFORMATION, index), last)
         add_line(capitalised(tree.measure.score_name), Blank(Asked.SCORE, index), last)
         return grid

@@ -134,7 +134,7 @@ class PractisingPanel(View):
         if wrong and wrong.slip and not (wrong is decision and wrong.blank in self._attempt.told):
             self._point_at(wrong, wrong.slip)
         elif chosen is None:
-            so_far = "✓ Right so far. " if len(marks) > 1 else ""
+            so_far = "✓ Right so far. " if marks[:-1] and not any(mark.slip for mark in marks[:-1]) else ""
             self._show_verdict(f"{so_far}Go on, or make your decision.", "", None)
         elif decision.slip:
             self._show_verdict("", f"✗ The answer is {decision.answer}.", self._answer_working(exercise), is_done=True)

@@ -28,7 +28,6 @@ _PIXELS_A_MILLIMETRE = 96 / 25.4
 _TEXT = Face(13)
 # By level: the face, and the room above.
 _HEADINGS = {1: (Face(22, True), 0), 2: (Face(16, True), 18), 3: (Face(14, True), 14), 4: (SMALL_STRONG, 6)}
-_FORM_SHARES = (0.2, 0.48, 0.17, 0.15)
 _SHORT_TABLE = 8
 
 
@@ -136,7 +135,7 @@ def _words(text: str, face: Face, ink: str) -> list[Band]:
 
 def _table(cells: Cells) -> list[Band]:
     widths = (
-        [_TEXT_WIDTH * share for share in _FORM_SHARES]
+        [_TEXT_WIDTH * share for share in cells.form_shares]
         if cells.is_form
         else natural_widths(cells.rows, 12, _TEXT_WIDTH)
     )

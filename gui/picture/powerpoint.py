@@ -29,6 +29,8 @@ from gui.picture.fonts import Face, wrapped
 from gui.picture.sheet import fitted_inside
 from gui.picture.theme import THEMES, Theme
 
+# The deck may be shown in a wider typeface than it was measured in.
+_ROOM_FOR_TITLE = 0.8 * TITLE_FRAME.width()
 _TITLE_ONLY, _ROW_HEIGHT, _PIXELS_A_POINT = 5, 24, 3
 
 
@@ -44,7 +46,7 @@ def as_powerpoint(slides: Sequence[Slide]) -> bytes:
         title.left, title.top, title.width, title.height = _place(TITLE_FRAME)
         _write(
             title.text_frame,
-            wrapped(Face(TITLE_SIZE, True), slide.words.title, TITLE_FRAME.width(), 1)[0],
+            wrapped(Face(TITLE_SIZE, True), slide.words.title, _ROOM_FOR_TITLE, 1)[0],
             TITLE_SIZE,
             theme,
             bold=True,

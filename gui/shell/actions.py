@@ -299,7 +299,7 @@ def _view(window: Shell) -> list[Entry]:
 
     def page(name: str, key: str, tip: str) -> Action:
         def allowed() -> bool:
-            return name not in (COLUMNS, RESULTS) or not document.practising
+            return name not in (COLUMNS, RESULTS) or not document.keeps_answers_back
 
         return Action(
             name.lower(),

@@ -47,6 +47,7 @@ class Menus:
         for name in _AT_NODE:
             self.node_menu.addAction(self.actions[name]) if name else self.node_menu.addSeparator()
         self.target = TargetControls(document, shell.choose_targets, shell.workspace.return_focus)
+        shell.workspace.notice.target_wanted.connect(self.target.box.showPopup)
         self._build_toolbar()
         sources = document.changed, document.selection_changed, document.view_changed
         for signal in (*sources, shell.workspace.changed):

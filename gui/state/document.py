@@ -72,6 +72,8 @@ class Document(QObject):
     # `table` is another: it changes as soon as it is edited, ahead of the tree.
     table_changed = Signal()
     saved = Signal()
+    # Practice, or asking the class first, has begun or ended.
+    secrecy_changed = Signal()
 
     def __init__(self, history: History) -> None:
         super().__init__()
@@ -141,6 +143,10 @@ class Document(QObject):
     @property
     def practising(self) -> bool:
         return self.practice is not None
+
+    @property
+    def keeps_answers_back(self) -> bool:
+        return self.practising or self.asks_first
 
     @property
     def idle(self) -> bool:
@@ -254,10 +260,12 @@ class Document(QObject):
 
     def practise(self, practice: Practice | None) -> None:
         self.practice = practice
+        self.secrecy_changed.emit()
         self.view_changed.emit()
 
     def ask_first(self, asks: bool) -> None:
         self.asks_first, self._revealed = asks, None
+        self.secrecy_changed.emit()
         self.inspected.emit()
 
     def hides_gains(self, tree: Tree, node: int) -> bool:

@@ -13,7 +13,10 @@ from gui.widgets.ordering import Ordering
 from gui.widgets.question import Asking
 from gui.widgets.renaming import Renaming
 
-TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.arff *.tab *.parquet *.json *.jsonl *.html"
+TABLES = (
+    "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.xlsb *.ods *.arff *.tab *.parquet *.json *.jsonl *.html "
+    "*.sav *.zsav *.dta *.sas7bdat *.xpt *.zip *.gz *.bz2 *.xz"
+)
 
 _KINDS = {".xlsx": "Excel workbook", ".pptx": "PowerPoint deck"}
 _Button = QMessageBox.StandardButton

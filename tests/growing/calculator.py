@@ -27,6 +27,10 @@ def assert_adds_up(lines):
         elif " = " in text:
             name, *sides, result = text.split(" = ")
             printed = letters[name] = Decimal(result.replace(",", "").replace("−", "-"))
+            if name == "Weighted" and len(sides) == 2 and "more" not in text:
+                for product, value in zip(*(side.split(" + ") for side in sides), strict=True):
+                    last_place = Decimal(10) ** evaluated(value).as_tuple().exponent
+                    assert abs(evaluated(product) - evaluated(value)) < last_place / 2, text
             for side in sides:
                 if not re.search(r"H\(|more|Σ", side):
                     half = Decimal(10) ** printed.as_tuple().exponent / 2

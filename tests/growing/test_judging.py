@@ -8,7 +8,7 @@ from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 from engine.data import edits
 from engine.data.bins import Binning
-from engine.data.interpret import Conventions
+from engine.data.conventions import Conventions
 from engine.data.settings import Settings
 from engine.errors import InputError
 from engine.export.as_json import as_json

@@ -70,7 +70,7 @@ def test_a_worksheet_is_the_same_whatever_the_answer_is(seed):
     assert without_the_table(work_on(rows)) == without_the_table(finished(other))
 
 
-@pytest.mark.parametrize("sample", ["tennis", "penguins", "diabetes"])
+@pytest.mark.parametrize("sample", ["tennis", "iris", "penguins", "diabetes"])
 def test_versions_differ_are_equally_hard_and_have_no_ties(sample):
     work = work_on(sample, max_depth=2 if sample == "diabetes" else None)
     versions = versions_of(work, Versions(4, seed=3))

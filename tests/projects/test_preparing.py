@@ -4,8 +4,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from engine.data.conventions import Conventions
 from engine.data.edits import with_cells
-from engine.data.interpret import Conventions
 from engine.data.recoding import with_ticks_renewed
 from engine.data.target import Interest
 from engine.data.ticks import tick_separator

@@ -124,11 +124,14 @@ def test_pasted(text):
     assert understood(text.encode()) == EXPECTED
 
 
-def test_code_page_is_named_and_can_be_chosen(saved):
+def test_central_european_is_for_those_whose_language_uses_it(saved, monkeypatch):
+    assert understood(saved("año,buy\n£5,y\n£6,n\n".encode("cp1252")))["año"][1] == ["5", "6"]
     path = saved("miasto;kupi\nŁódź;tak\nKraków;nie\n".encode("cp1250"))
-    assert understood(path)["miasto"][1] == ["Łódź", "Kraków"]
-    assert "cp1250" in read_table(path).notes[0]
-    assert understood(saved("price,buy\n£5,y\n£6,n\n".encode("cp1252")), encoding="cp1252")["price"][1] == ["5", "6"]
+    assert understood(path, encoding="cp1250")["miasto"][1] == ["Łódź", "Kraków"]
+    for language in ("pl_PL.UTF-8", "Polish_Poland.1250"):
+        monkeypatch.setattr("locale.setlocale", lambda _, language=language: language)
+        assert understood(path)["miasto"][1] == ["Łódź", "Kraków"]
+        assert "cp1250" in read_table(path).notes[0]
 
 
 def test_sheets(saved):
@@ -215,8 +218,12 @@ def test_nested_json(saved):
 REFUSED = {
     "empty": (b"", "empty"),
     "blank": (b"\xef\xbb\xbf \n\n", "empty"),
-    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
-    "gzip": (gzip.compress(delimited().encode(), mtime=0), "binary"),
+    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "It is a picture"),
+    "binary": (bytes(range(256)) * 9, "binary"),
+    "pdf": (b"%PDF-1.7 a,b", "It is a PDF"),
+    "R": (gzip.compress(b"X\n\0\0\0\3" + bytes(50)), "an R data file"),
+    "cut sav": (b"$FL2@(#) SPSS" + bytes(40), "cut off"),
+    "cut gzip": (gzip.compress(delimited().encode(), mtime=0)[:30], "cut off"),
     "cut xlsx": (FORMATS["xlsx"][:2000], "cut off"),
     "cut ods": (FORMATS["ods"][:500], "cut off"),
     "cut xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "cut off"),

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.data.attribute import Kind
-from engine.data.interpret import Conventions
+from engine.data.conventions import Conventions
 from engine.data.schema import describe
 from engine.data.settings import Settings
 from engine.reading.files import read_table
@@ -95,7 +95,7 @@ def test_categories(cells, values):
         ("Yes|Yes|YES", '"YES" is read as "Yes"'),
         ("5%|0.2|10%", 'units differ, as in "5%" and "0.2"'),
         ("$5|€10|$2", 'units differ, as in "$5" and "€10"'),
-        ("|".join(f"{n} mm" for n in range(12)), 'letters in cells such as "0 mm"'),
+        ("|".join(f"{n} {'mm' if n else 'cm'}" for n in range(12)), 'letters in cells such as "0 cm"'),
     ],
 )
 def test_surprises_are_noted(cells, note):

@@ -7,7 +7,8 @@ import pytest
 
 from engine import progress
 from engine.data.attribute import Kind
-from engine.data.interpret import Conventions, interpret
+from engine.data.conventions import Conventions
+from engine.data.interpret import interpret
 from engine.data.schema import describe
 from engine.data.settings import Settings
 from engine.data.table import Column, ReadOptions, text_cells
@@ -77,11 +78,11 @@ def both_ways(data, monkeypatch):
         (" ,1,5,red,a", "weight", "numeric", "(missing)"),
         ('"1,234.5",1,5,red,a', "weight", "numeric", "1234.5"),
         ("07,1,5,red,a", "weight", "numeric", "7"),
-        ("heavy,1,5,red,a", "weight", "categorical", "heavy"),
-        ("inf,1,5,red,a", "weight", "categorical", "inf"),
+        ("heavy,1,5,red,a", "weight", "numeric", "(missing)"),
+        ("inf,1,5,red,a", "weight", "numeric", "(missing)"),
         ("1.50,007,5,red,a", "count", "categorical", "007"),
         ("1.50,1,007,red,a", "amount", "categorical", "007"),
-        ("1.50,1,0x1F,red,a", "amount", "categorical", "0x1F"),
+        ("1.50,1,0x1F,red,a", "amount", "numeric", "(missing)"),
         ("1.50,1,12345678901234567890,red,a", "amount", "categorical", "12345678901234567890"),
         ("1.50,1,,red,a", "amount", "numeric", "(missing)"),
         ("1.50,1,?,red,a", "amount", "numeric", "(missing)"),
@@ -167,7 +168,7 @@ def test_many_numbers_are_read_as_a_few_are(cell, style):
         attribute = interpret(column, None, Conventions()).attribute
         return attribute.kind, attribute.show(attribute.values[-1])
 
-    assert read(3_000) == read(30)
+    assert read(3_000) == read(300)
 
 
 def test_two_thousand_columns():

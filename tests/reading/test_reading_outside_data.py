@@ -12,7 +12,7 @@ DATA = Path(__file__).parents[3] / "shared" / "data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the outside data is absent")
 ENTRIES = [
     pytest.param(listing.parent / entry["file"], entry, id=" ".join((entry["file"], *entry["args"])))
-    for listing in sorted(DATA.glob("*/expected.json"))
+    for listing in sorted([*DATA.glob("*/expected.json"), *DATA.glob("reported/cases.json")])
     for entry in json.loads(listing.read_text(encoding="utf-8"))
 ]
 
@@ -32,7 +32,12 @@ def test_expected_tree(path, entry, tmp_path, capsys):
     tree = json.loads(out.read_text(encoding="utf-8"))
     root = tree["nodes"][0]
     assert {*expected.pop("numeric", ())} <= {c["name"] for c in tree["columns"] if c["kind"] == "numeric"}
+    used = {column["name"]: column["used"] for column in tree["columns"]}
+    assert all(used[name] for name in expected.pop("used", ()))
+    assert not any(used[name] for name in expected.pop("unused", ()))
     found = {
+        "target": tree["target"],
+        "branches": [node["branch"] for node in tree["nodes"] if node["parent"] == 0],
         "rows": tree["rows"],
         "root": root["attribute"],
         "threshold": root["threshold"],

@@ -189,3 +189,15 @@ def test_selecting_everything_looks_only_at_the_cells_in_sight(app, tmp_path, mo
     sheet.selectAll()
     sheet.grab()
     assert (len(sheet.block[0]), 0 < len(asked) < 100) == (2_000, True)
+
+
+def test_one_click_says_that_the_first_row_is_data_and_another_that_the_target_is_wrong(app, tmp_path):
+    app.open(write_csv(tmp_path / "t.csv", [["red", "big", "cat"], ["blue", "tiny", "dog"], ["grey", "small", "hen"]]))
+    app.click(app.workspace.notice.take)
+    assert (len(app.document.table), app.document.table.names[0]) == (3, "Column 1")
+    app.dialogs.answers.append("Don't save")
+    app.open(write_csv(tmp_path / "t.csv", [["x", "won", "site"], *([n % 3, "ab"[n % 2], "UK"] for n in range(9))]))
+    assert 'Predicting "won", because "site" is the same in every row.' in app.workspace.notice.text.text()
+    app.click(app.workspace.notice.other_target)
+    assert app.window.menus.target.box.view().isVisible()
+    app.window.menus.target.box.hidePopup()

@@ -1,7 +1,5 @@
 """Practice, lectures and handouts in the window."""
 
-import csv
-
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -9,6 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from engine.data.clipboard import cells_in
 from engine.explain.marking import Asked, Blank
 from engine.id3.naming import asked_at
+from engine.reading.files import read_table
+from tests.helpers import cells_of
 
 
 def decide(app, panel, decision):
@@ -50,6 +50,11 @@ def test_practice_keeps_the_threshold_secret_and_a_tie_unforced(app):
     app.press("Practise")
     panel = app.workspace.view("Practice")
     assert "≤" not in "".join(map(panel.choice.itemText, range(panel.choice.count())))
+    app.press("Regions")
+    assert app.workspace.tree_views.regions.chart.regions.plane.names == ("Sepal length", "Sepal width")
+    for wrong in ("0.5", "0.6", "0.7"):
+        app.enter(panel.impurity, wrong)
+    assert "Right" not in panel.right.text()
     decide(app, panel, "Split on Petal width")
     assert (asked_at(app.tree, 0), app.tree.is_forced.any()) == ("Petal width ≤ 0.8", False)
 
@@ -92,12 +97,13 @@ def test_the_decimals_and_the_weighted_gini_are_on_screen(app):
 
 def test_a_typed_table_is_saved_and_copied_with_its_header(app):
     app.press("New table")
-    app.type_keys("a\t1\tx\t+\nb\t2\ty\t-\n")
+    app.type_keys("a\t1\t=1+1\t+\nb\t2\ty\t-\n")
     app.settle()
     app.key(Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     app.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
-    wanted = [["Column 1", "Column 2", "Column 3", "Class"], ["a", "1", "x", "+"], ["b", "2", "y", "-"]]
+    wanted = [["Column 1", "Column 2", "Column 3", "Class"], ["a", "1", "=1+1", "+"], ["b", "2", "y", "-"]]
     assert cells_in(QGuiApplication.clipboard().text()) == wanted
     app.dialogs.files.append(app.folder / "mine.csv")
     app.press("Save the table as CSV")
-    assert list(csv.reader((app.folder / "mine.csv").read_text("utf-8-sig").splitlines())) == wanted
+    saved = read_table(app.folder / "mine.csv")
+    assert [saved.names, *cells_of(saved)] == wanted

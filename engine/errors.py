@@ -1,5 +1,9 @@
 """The one error that is shown to the user as it stands, and the limits that raise it."""
 
+import os
+import sys
+from pathlib import Path
+
 MAX_FILE_BYTES = 4_000_000_000
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 10_000
@@ -11,6 +15,13 @@ MAX_TREE_COUNTS = 250_000_000
 
 class InputError(Exception):
     """Something in the user's file or request is wrong; the message names the cause."""
+
+
+def cause_of(error: OSError, path: Path) -> str:
+    """Windows reports a file that another program holds as one that the user may not touch."""
+    if sys.platform == "win32" and isinstance(error, PermissionError) and os.path.isfile(path):
+        return "It seems to be open in another program, such as Excel. Close it there, and try again."
+    return f"{error.strerror}."
 
 
 def check_limit(amount: int, limit: int, what: str) -> None:

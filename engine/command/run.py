@@ -1,10 +1,12 @@
 """The command line's --export: grow, write the files, and open no window."""
 
+import errno
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from engine.command import recipe
 from engine.command.preparation import matches_in
@@ -78,11 +80,19 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         if recipe.is_project(path):
             told.append(f"{path.name} holds {formats.project_contents(history)}.")
     if "-" in options.export:
-        # The reader may be `head`, which leaves early.
-        with suppress(BrokenPipeError):
-            print(as_outline(work, folds), end="", flush=True)
-    for note in dict.fromkeys(told):
-        print("note:", note, file=sys.stderr)
+        _print(as_outline(work, folds), sys.stdout)
+    _print("".join(f"note: {note}\n" for note in dict.fromkeys(told)), sys.stderr)
+
+
+def _print(text: str, stream: TextIO | None) -> None:
+    """The reader may be `head`, which leaves early. Windows calls that an invalid argument."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as error:
+        # Python would try what is left again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (stream or sys.stdout).fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise InputError(f"Cannot print the tree. {error.strerror}.") from None
 
 
 def _handout(options: Namespace) -> Handout | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from engine.data.table import ReadOptions, Table
-from engine.errors import MAX_FILE_BYTES, InputError, check_limit
+from engine.errors import MAX_FILE_BYTES, InputError, cause_of, check_limit
 from engine.progress import part, report
 from engine.reading import archive, arff, statistical, webpage
 from engine.reading.delimited import read_delimited
@@ -43,7 +43,7 @@ def contents(path: Path) -> bytes:
             # A pipe or a device does not know its size.
             return file.read() if path.is_file() else file.read(MAX_FILE_BYTES // 8)
     except OSError as error:
-        raise InputError(f"{error.strerror}.") from None
+        raise InputError(cause_of(error, path)) from None
 
 
 def _unwrapped(data: bytes, options: ReadOptions, path: Path) -> Table:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from engine.data.table import Table
-from engine.errors import InputError
+from engine.errors import InputError, cause_of
 from engine.progress import monitor, report
 
 # What is too large to hold twice in memory is given as a function that writes it.
@@ -55,7 +55,7 @@ def write_files(files: dict[Path, Contents], sources: Iterable[Source] = ()) -> 
         for path, scratch in scratches.items():
             scratch.replace(_real(path))
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot write {path}. {cause_of(error, path)}") from None
     finally:
         for scratch in scratches.values():
             with suppress(OSError):

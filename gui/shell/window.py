@@ -11,8 +11,6 @@ from engine.drawing.options import Picture
 from engine.errors import InputError
 from engine.project.changes import Change
 from engine.project.roles import set_targets
-from engine.resources import SAMPLES
-from engine.version import VERSION
 from gui.canvas.naming import ask_for_name
 from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
 from gui.filing.export_dialog import ExportDialog
@@ -20,6 +18,7 @@ from gui.filing.export_kinds import Product
 from gui.filing.filing import Filing
 from gui.filing.other_files import replace_data
 from gui.picture.plots import Plot
+from gui.shell.about import About
 from gui.shell.guide import Guide
 from gui.shell.keys import Keys
 from gui.shell.menus import Menus
@@ -89,10 +88,9 @@ class Window(QMainWindow):
         self.guide.raise_()
 
     def show_about(self) -> None:
-        credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in SAMPLES.values())
-        self.dialogs.tell(
-            f"TreeStep {VERSION}: ID3, step by step.\n\n{credits}\n\nBuilt on Qt (LGPL 3), in the Inter typeface."
-        )
+        about = About(self)
+        about.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        about.show()
 
     def add_to_menu(self) -> None:
         try:

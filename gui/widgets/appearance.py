@@ -11,7 +11,9 @@ from gui.picture.theme import THEMES, Theme
 
 _PRESENTING_ZOOM = 1.35
 
+# Windows and macOS give tables and menus their own fonts, unless the style sheet names one.
 _STYLE_SHEET = """
+* {{ font-family: {family}; font-size: {size}px }}
 QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 3px 6px; spacing: 1px; background: {panel} }}
 QToolBar::separator {{ background: {line}; width: 1px; margin: 6px }}
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px 5px }}
@@ -96,7 +98,13 @@ def apply(choice: str = "system", *, presenting: bool = False) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, theme.border)
     colours = {name: value.name() for name, value in vars(theme).items() if name != "is_print"}
-    sheet = _STYLE_SHEET.format(**colours, chosen=chosen.name(), notice=theme.tint(theme.accent, 0.08).name())
+    sheet = _STYLE_SHEET.format(
+        **colours,
+        family=FAMILY,
+        size=font.pixelSize(),
+        chosen=chosen.name(),
+        notice=theme.tint(theme.accent, 0.08).name(),
+    )
     application.setStyleSheet("")
     application.setStyle("Fusion")
     application.setFont(font)

@@ -2,8 +2,9 @@
 
 run.py [app] [OPTIONS]   open TreeStep
 run.py test [OPTIONS]    run the tests
+run.py floors [OPTIONS]  run the tests with the oldest libraries that pyproject.toml allows
 run.py lint              run ruff, mypy and import-linter
-run.py build             build the self-contained app in dist/
+run.py build             build the self-contained app in dist/, and pack it for download
 """
 
 import hashlib
@@ -13,25 +14,43 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = str(PROGRAMS / "python")
-# The extra that each task needs, and its commands.
+
+
+class Task(NamedTuple):
+    # The group of optional dependencies that it needs.
+    extra: str
+    # What Python is given, one run after another.
+    commands: list[list[str]]
+    has_oldest_libraries: bool = False
+
+    @property
+    def environment(self) -> Path:
+        return ROOT / ".venv" / "floors" if self.has_oldest_libraries else ROOT / ".venv"
+
+    @property
+    def python(self) -> Path:
+        return self.environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
 TASKS = {
-    "app": ("", [[PYTHON, str(ROOT / "main.py")]]),
-    "test": ("test", [[PYTHON, "-m", "pytest"]]),
-    "lint": (
+    "app": Task("", [[str(ROOT / "main.py")]]),
+    "test": Task("test", [["-m", "pytest"]]),
+    "floors": Task("test", [["-m", "pytest"]], has_oldest_libraries=True),
+    "lint": Task(
         "lint",
         [
-            [PYTHON, "-m", "ruff", "check", "."],
-            [PYTHON, "-m", "ruff", "format", "--check", "."],
-            [PYTHON, "-m", "mypy"],
-            [str(PROGRAMS / "lint-imports")],
+            ["-m", "ruff", "check", "."],
+            ["-m", "ruff", "format", "--check", "."],
+            ["-m", "mypy"],
+            ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
         ],
     ),
-    "build": ("app", [[PYTHON, "-m", "PyInstaller", "--noconfirm", "resources/setup/treestep.spec"]]),
+    "build": Task(
+        "app", [["-m", "PyInstaller", "--noconfirm", "resources/setup/treestep.spec"], ["resources/setup/package.py"]]
+    ),
 }
 
 
@@ -48,31 +67,38 @@ def install_system_libraries(*, for_a_window: bool) -> None:
         subprocess.run([*sudo, "apt-get", "install", "-y", "-qq", *missing], check=False)
 
 
-def install_packages(extra: str) -> None:
-    stamp = ENVIRONMENT / f"installed-{extra}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
+def requirements(task: Task) -> list[str]:
+    """TreeStep itself is not among them. Python 3.11 on Windows cannot read an editable install's accented path."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needed = [each.replace(">=", "==") if task.has_oldest_libraries else each for each in project["dependencies"]]
+    return needed + project["optional-dependencies"].get(task.extra, [])
+
+
+def install_packages(task: Task) -> None:
+    wanted = requirements(task)
+    stamp = task.environment / f"installed-{hashlib.sha256(' '.join(wanted).encode()).hexdigest()[:12]}"
     if stamp.exists():
         return
-    print(f"Setting up {ENVIRONMENT}; this is needed only once.", flush=True)
-    if not shutil.which("pip", path=PROGRAMS):
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    wanted = f".[{extra}]" if extra else "."
-    subprocess.run(
-        [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", wanted], cwd=ROOT, check=True
-    )
+    print("Installing libraries in .venv; this is needed only once.", flush=True)
+    if not shutil.which("pip", path=task.python.parent):
+        venv.create(task.environment, with_pip=True, symlinks=os.name != "nt")
+    subprocess.run([task.python, "-m", "pip", "install", "-q", "--disable-pip-version-check", *wanted], check=True)
     stamp.touch()
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("TreeStep needs Python 3.11 or later.")
-    task = arguments.pop(0) if arguments and arguments[0] in TASKS else "app"
-    extra, commands = TASKS[task]
+    name = arguments.pop(0) if arguments and arguments[0] in TASKS else "app"
+    task = TASKS[name]
     try:
-        install_system_libraries(for_a_window=task in ("app", "build"))
-        install_packages(extra)
-        for command in commands:
+        install_system_libraries(for_a_window=name in ("app", "build"))
+        install_packages(task)
+        for command in task.commands:
             # The app runs where the user is, so that their relative paths hold.
-            subprocess.run([*command, *arguments], cwd=None if task == "app" else ROOT, check=True)
+            subprocess.run([task.python, *command, *arguments], cwd=None if name == "app" else ROOT, check=True)
     except subprocess.CalledProcessError as failure:
         return failure.returncode
     return 0

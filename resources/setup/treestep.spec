@@ -1,10 +1,15 @@
 # PyInstaller's recipe for the self-contained app: `python resources/setup/run.py build`.
 import os
 import re
+import runpy
 import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules
 
 ROOT = os.path.abspath(os.path.join(SPECPATH, "..", ".."))
 RESOURCES = os.path.join(ROOT, "resources")
+VERSION = runpy.run_path(os.path.join(ROOT, "engine", "version.py"))["VERSION"]
 ICON = os.path.join(RESOURCES, "icons", "treestep.ico" if sys.platform == "win32" else "treestep.png")
 
 # Libraries offer to use these when they are installed; TreeStep never asks them to.
@@ -26,11 +31,17 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     [os.path.join(ROOT, "main.py")],
     pathex=[ROOT],
-    datas=[(os.path.join(RESOURCES, name), f"resources/{name}") for name in ("samples", "fonts", "icons", "desktop", "export")]
+    datas=[(os.path.join(RESOURCES, name), f"resources/{name}") for name in ("samples", "fonts", "icons", "desktop", "export", "licences")]
     + [(os.path.join(RESOURCES, name), "resources") for name in ("guide.md", "CREDITS.md")],
+    # Imported by compiled code, where PyInstaller cannot see.
+    hiddenimports=collect_submodules("pyreadstat"),
     excludes=UNUSED_MODULES,
 )
 binaries, data = ([entry for entry in part if not UNUSED_FILES.search(entry[0])] for part in (analysis.binaries, analysis.datas))
+gathered = Path(workpath, "licences")
+write_licences = runpy.run_path(os.path.join(SPECPATH, "licences.py"))["write_licences"]
+write_licences([entry[1] for entry in (*analysis.pure, *analysis.scripts, *binaries, *data) if entry[1]], gathered)
+data += [(f"resources/licences/{path.name}", str(path), "DATA") for path in gathered.iterdir()]
 modules = PYZ(analysis.pure)
 programs = [EXE(modules, analysis.scripts, exclude_binaries=True, name="TreeStep", console=False, icon=ICON if sys.platform != "linux" else None)]
 if sys.platform == "win32":
@@ -39,5 +50,5 @@ if sys.platform == "win32":
 folder = COLLECT(*programs, binaries, data, name="TreeStep")
 if sys.platform == "darwin":
     project = {"CFBundleTypeName": "TreeStep project", "CFBundleTypeExtensions": ["treestep"], "CFBundleTypeRole": "Editor"}
-    about = {"NSHighResolutionCapable": True, "CFBundleDocumentTypes": [project]}
-    BUNDLE(folder, name="TreeStep.app", icon=ICON, bundle_identifier="treestep", info_plist=about)
+    about = {"CFBundleVersion": VERSION, "NSHighResolutionCapable": True, "CFBundleDocumentTypes": [project]}
+    BUNDLE(folder, name="TreeStep.app", icon=ICON, bundle_identifier="treestep", version=VERSION, info_plist=about)

@@ -87,3 +87,25 @@ def test_export_needs_no_display(tmp_path):
 def test_a_window_with_no_display_is_a_message_not_an_abort():
     done = run_without_display()
     assert (done.returncode, "no display" in done.stderr) == (2, True)
+
+
+def test_printing_into_a_closed_pipe_is_no_error():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, ROOT / "main.py", TENNIS, "--export", "-"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows lets a program hold a file")
+def test_a_file_that_another_program_holds_is_to_be_closed(cli, tmp_path):
+    import _winapi
+
+    held = tmp_path / "held.txt"
+    held.write_text("a,b\nx,y\n")
+    handle = _winapi.CreateFile(str(held), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0)
+    results = cli(held, "--export", "-"), cli(TENNIS, "--export", held)
+    _winapi.CloseHandle(handle)
+    assert [(status, "Close it there" in messages) for status, _, messages in results] == [(2, True)] * 2
+    assert held.read_text() == "a,b\nx,y\n"

@@ -3,7 +3,18 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QHeaderView, QLineEdit
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QMenuBar,
+    QTableView,
+)
 
 from engine.errors import InputError
 from engine.project.changes import Change
@@ -11,6 +22,8 @@ from gui.desktop import system
 from gui.desktop.errors import catch_errors
 from gui.filing.export_kinds import FORMATS, Product
 from gui.filing.recovery import Recovery
+from gui.shell.about import About
+from gui.widgets import appearance
 from tests.driver import Driver
 
 EVERY_VIEW = (
@@ -172,3 +185,23 @@ def test_the_menu_entry_starts_the_app(cli, tmp_path, monkeypatch):
     assert entry["MimeType"].rstrip(";") in (tmp_path / "mime" / "packages" / "treestep.xml").read_text()
     with pytest.raises(InputError, match="apt install some-package"):
         system.check_qt({"libnot-there.so.1": "some-package"})
+
+
+def test_tables_and_menus_have_the_font_of_the_app_whatever_the_system_gives_them(app, qapp):
+    for presenting, size in ((True, 18), (False, 13)):
+        appearance.apply(presenting=presenting)
+        for kind in (QTableView, QHeaderView, QMenu, QMenuBar):
+            qapp.setFont(QFont("Courier", 7), kind.__name__)
+            widget = app.window.findChild(kind)
+            widget.ensurePolished()
+            assert (widget.font().family(), widget.font().pixelSize()) == ("Inter", size)
+    appearance.apply()
+
+
+def test_about_shows_the_licences(app):
+    app.window.show_about()
+    about = app.window.findChild(About)
+    assert "Quinlan" in about.text.toPlainText()
+    about.names.setCurrentItem(about.names.findItems("LGPL", Qt.MatchFlag.MatchStartsWith)[0])
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in about.text.toPlainText()
+    about.close()

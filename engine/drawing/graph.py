@@ -1,84 +1,141 @@
-"""The part of a tree that is visible, as a networkx graph."""
+"""The tree as it is drawn, carried by a networkx graph. Layout, folding, search and the graph exports work from it.
 
-import heapq
-import math
-from dataclasses import dataclass, replace
-from typing import TypeVar
+Unlike the tree itself, it lacks what is folded away, and has a leaf for a split's values with no rows.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
 from engine.arrays import Array
-from engine.id3.naming import values_without_rows
+from engine.data.attribute import Attribute
+from engine.drawing.folding import Folding, open_splits
+from engine.id3.conditions import Condition
+from engine.id3.naming import label_of, question_text, values_without_rows
 from engine.id3.question_list import Shape
-from engine.id3.tree import ROOT_KEY, Tree
+from engine.id3.questions import Question
+from engine.id3.tree import Tree
+from engine.progress import report
+from engine.wording import listed
 
-MOST_NODES = 20_000
-
-Id = TypeVar("Id", int, Array)
-
-
-@dataclass(frozen=True)
-class Folding:
-    """What the user has chosen to see. Nodes are given by key, so this outlives any one tree."""
-
-    root: int = ROOT_KEY
-    folded: frozenset[int] = frozenset()
-    unfolded: frozenset[int] = frozenset()
-    levels: int | None = None
-    # The most nodes to show; with None, as many as fit. The subtrees with the fewest rows are folded first.
-    budget: int | None = None
-    # The node that must be in sight, with its branches.
-    kept: int = ROOT_KEY
-
-    def folding(self, key: int) -> "Folding":
-        return replace(self, folded=self.folded | {key}, unfolded=self.unfolded - {key})
-
-    def unfolding(self, *keys: int) -> "Folding":
-        return replace(self, folded=self.folded.difference(keys), unfolded=self.unfolded.union(keys))
-
-    def revealing(self, tree: Tree, node: int) -> "Folding":
-        path = [tree.key(step) for step in tree.path(node)]
-        root = self.root if self.root in path else ROOT_KEY
-        return replace(self, folded=self.folded.difference(path[:-1]), root=root, kept=path[-1])
+_AT_ONCE = 2_000
 
 
-def empty_leaf_of(node: Id) -> Id:
-    """The id of the leaf that stands for a split's values with no rows. It is its own inverse."""
-    return -1 - node
+@dataclass(eq=False)
+class Split:
+    """Its words are found only when they are asked for, since a graph may have very many splits."""
+
+    tree: Tree
+    node: int
+    attribute: Attribute
+
+    @cached_property
+    def question(self) -> Question:
+        return self.tree.question(self.node)
+
+    @property
+    def text(self) -> str:
+        return question_text(self.attribute, self.question)
+
+    @cached_property
+    def values_without_rows(self) -> list[str]:
+        return values_without_rows(self.tree, self.node)
 
 
-def visible_graph(tree: Tree, folding: Folding) -> "nx.DiGraph[int]":
-    """Nodes are the tree's own numbers, in order, and then the empty leaves."""
+class Node(NamedTuple):
+    # The tree's node whose figures it shows. An empty leaf shows its parent's.
+    source: int
+    split: Split | None = None
+    # How many nodes are folded away under it.
+    hidden: int = 0
+    is_empty: bool = False
+
+
+class Branch(NamedTuple):
+    split: Split
+    # Which of the question's branches; None for the one to an empty leaf.
+    number: int | None
+
+    @property
+    def condition(self) -> Condition | None:
+        return None if self.number is None else self.split.question.condition(self.split.attribute, self.number)
+
+    def label(self, most_empty_values: int = 4) -> str:
+        if condition := self.condition:
+            return label_of(self.split.attribute, condition)
+        return listed(self.split.values_without_rows, most_empty_values, "or")
+
+
+class DrawnTree:
+    """The graph's nodes are the tree's own numbers, in order, and then negative ones for the empty leaves."""
+
+    def __init__(self, tree: Tree, root: int, opened: Array) -> None:
+        """`opened` are the splits whose branches are drawn."""
+        self.tree, self.root = tree, root
+        self.graph: nx.DiGraph[int] = nx.DiGraph(root=root)
+        shown = np.append(root, np.sort(tree.children_of(opened)))
+        is_folded = tree.is_split[shown] & ~np.isin(shown, opened)
+        hidden = tree.descendant_count[shown] * is_folded if is_folded.any() else np.zeros(len(shown), int)
+        for start in range(0, len(shown), _AT_ONCE):
+            report()
+            self._add(shown[start : start + _AT_ONCE], hidden[start : start + _AT_ONCE])
+        for parent in _with_empty_values(tree, np.sort(opened)):
+            self.graph.add_node(-1 - parent, drawn=Node(parent, is_empty=True))
+            self.graph.add_edge(parent, -1 - parent, number=None)
+
+    def _add(self, nodes: Array, hidden: Array) -> None:
+        tree, attributes = self.tree, self.tree.dataset.attributes
+        facts = (
+            nodes,
+            hidden,
+            tree.is_split[nodes],
+            tree.questions.attributes[nodes],
+            tree.parent[nodes],
+            tree.branch[nodes],
+        )
+        for node, below, is_split, asked, parent, number in zip(*(each.tolist() for each in facts), strict=True):
+            self.graph.add_node(
+                node, drawn=Node(node, Split(tree, node, attributes[asked]) if is_split else None, below)
+            )
+            if node != self.root:
+                self.graph.add_edge(parent, node, number=number)
+
+    def __len__(self) -> int:
+        return len(self.graph)
+
+    def __getitem__(self, node: int) -> Node:
+        return self.graph.nodes[node]["drawn"]
+
+    def nodes(self) -> Iterator[tuple[int, Node]]:
+        return iter(self.graph.nodes(data="drawn"))
+
+    def branches_of(self, node: int) -> dict[int, Branch]:
+        """By the node that each leads to."""
+        split = self[node].split
+        return {child: Branch(split, edge["number"]) for child, edge in self.graph[node].items()} if split else {}
+
+    @cached_property
+    def branch_to(self) -> dict[int, Branch]:
+        splits = {node: drawn.split for node, drawn in self.nodes() if drawn.split}
+        return {child: Branch(splits[parent], number) for parent, child, number in self.graph.edges(data="number")}
+
+    @cached_property
+    def folded(self) -> set[int]:
+        return {node for node, drawn in self.nodes() if drawn.hidden}
+
+
+def drawn_tree(tree: Tree, folding: Folding) -> DrawnTree:
     root = tree.find(folding.root) or 0
-    nodes = np.append(root, np.sort(tree.children_of(_unfolded(tree, root, folding))))
-    parents = tree.parent[nodes[1:]]
-    graph: nx.DiGraph[int] = nx.DiGraph(root=int(nodes[0]))
-    graph.add_nodes_from(nodes.tolist())
-    graph.add_edges_from(zip(parents.tolist(), nodes[1:].tolist(), strict=True))
-    graph.add_edges_from((node, empty_leaf_of(node)) for node in _with_empty_values(tree, np.unique(parents)))
-    return graph
+    return DrawnTree(tree, root, open_splits(tree, root, folding))
 
 
-def _unfolded(tree: Tree, root: int, folding: Folding) -> Array:
-    """The splits whose branches are shown: those that the user has asked for, and then those with the most rows."""
-    folded = set(tree.find_all(folding.folded))
-    kept = tree.find(folding.kept)
-    asked_for = {root, *tree.find_all(folding.unfolded), *(tree.path(kept) if kept else ())}
-    deepest = math.inf if folding.levels is None else tree.depth[root] + folding.levels
-    budget = MOST_NODES if folding.budget is None else folding.budget
-    waiting, shown, count = [(False, 0.0, root)], [], 1
-    while waiting:
-        is_optional, _, node = heapq.heappop(waiting)
-        children = tree.children(node)
-        has_room = count + len(children) <= (budget if is_optional else MOST_NODES)
-        if children and has_room and node not in folded and tree.depth[node] < deepest:
-            shown.append(node)
-            count += len(children)
-            for child in children:
-                if tree.is_split[child]:
-                    heapq.heappush(waiting, (child not in asked_for, -float(tree.weights[child]), child))
-    return np.array(shown, np.intp)
+def whole_tree(tree: Tree) -> DrawnTree:
+    """With nothing folded, however large it is."""
+    return DrawnTree(tree, 0, np.flatnonzero(tree.is_split))
 
 
 def _with_empty_values(tree: Tree, splits: Array) -> list[int]:

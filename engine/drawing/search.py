@@ -1,43 +1,45 @@
 """Find nodes by a column that they ask about, a value that leads to them, or their class."""
 
-import numpy as np
+from functools import cache
 
-from engine.arrays import Array
+from engine.data.attribute import Attribute
+from engine.drawing.graph import DrawnTree
 from engine.id3.conditions import OneOf
-from engine.id3.naming import way_in
-from engine.id3.tree import Tree
+from engine.id3.questions import Cuts
+from engine.progress import report
 
 
-def find_nodes(tree: Tree, text: str) -> Array:
-    wanted = text.strip().casefold()
-    found = np.zeros(len(tree), bool)
-
-    def matching(labels: tuple[str, ...]) -> list[int]:
-        """Whole matches if there are any: "male" should not find "female"."""
-        whole = [code for code, label in enumerate(labels) if label.casefold() == wanted]
-        return whole or [code for code, label in enumerate(labels) if wanted in label.casefold()]
-
+def find_nodes(drawn: DrawnTree, text: str) -> list[int]:
+    wanted, tree = text.strip().casefold(), drawn.tree
     if not wanted:
-        return np.flatnonzero(found)
-    if wanted.startswith("#") and wanted[1:].isdecimal() and int(wanted[1:]) < len(tree):
-        found[int(wanted[1:])] = True
-    found |= ~tree.is_split & np.isin(tree.prediction, matching(tree.dataset.classes))
-    asked = np.where(tree.is_split, tree.questions.attributes, -1)
-    for index in np.unique(asked[tree.is_split]).tolist():
-        attribute, asking = tree.dataset.attributes[index], np.flatnonzero(asked == index)
-        if wanted in attribute.name.casefold():
-            found[asking] = True
-        elif attribute.numeric:
-            questions = tree.questions.take(asking)
-            thresholds = questions.parameters["value"]
-            shown = [t for t in np.unique(thresholds)[:5_000].tolist() if attribute.show(t) == wanted]
-            found[np.repeat(asking, questions.heads["parameter_count"])[np.isin(thresholds, shown)]] = True
-        elif codes := matching(attribute.labels):
-            children = tree.children_of(asking)
-            _, examples, way_of = np.unique(tree.ways_in[children], return_index=True, return_inverse=True)
-            conditions, looked_for = [way_in(tree, child)[1] for child in children[examples].tolist()], set(codes)
-            is_match = np.array(
-                [isinstance(each, OneOf) and not looked_for.isdisjoint(each.codes) for each in conditions]
-            )
-            found[children[is_match[way_of]]] = True
-    return np.flatnonzero(found)
+        return []
+
+    def matching(labels: tuple[str, ...]) -> set[int]:
+        """Whole matches if there are any: "male" should not find "female"."""
+        whole = {code for code, label in enumerate(labels) if label.casefold() == wanted}
+        return whole or {code for code, label in enumerate(labels) if wanted in label.casefold()}
+
+    @cache
+    def values_in(attribute: Attribute) -> set[int]:
+        return matching(attribute.labels)
+
+    classes, predictions = matching(tree.dataset.classes), tree.prediction.tolist()
+    may_be_threshold = any(map(str.isdigit, wanted))
+    found = {int(wanted[1:])} if wanted.startswith("#") and wanted[1:].isdecimal() else set()
+    for node, (_, split, _, is_empty) in drawn.nodes():
+        if node % 5_000 == 0:
+            report()
+        if split is None:
+            if not is_empty and predictions[node] in classes:
+                found.add(node)
+        elif wanted in split.attribute.name.casefold():
+            found.add(node)
+        elif split.attribute.numeric:
+            question = split.question if may_be_threshold else None
+            if isinstance(question, Cuts) and wanted in map(split.attribute.show, question.thresholds):
+                found.add(node)
+        elif codes := values_in(split.attribute):
+            for child, branch in drawn.branches_of(node).items():
+                if isinstance(condition := branch.condition, OneOf) and not codes.isdisjoint(condition.codes):
+                    found.add(child)
+    return sorted(filter(drawn.graph.has_node, found))

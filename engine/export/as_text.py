@@ -1,6 +1,5 @@
-"""The tree as an indented outline, as if-then rules, and as Graphviz DOT."""
+"""The tree as an indented outline, and as if-then rules."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from engine.data.subgroup import subgroup_text
@@ -9,7 +8,6 @@ from engine.id3.describing import STOP_NAMES, prediction_text, rate_text, size_t
 from engine.id3.naming import (
     PathConditions,
     asked_at,
-    label_of,
     narrowed,
     rule_text,
     text_of,
@@ -25,9 +23,7 @@ from engine.judge.ranking import training_ranking
 from engine.progress import report
 from engine.project.results import joint_results
 from engine.project.work import Work
-from engine.wording import NOT_IN_XML, counted, figure, listed, percent, weight_text
-
-_LONGEST_LINE = 500
+from engine.wording import counted, figure, listed, percent, weight_text
 
 
 def depth_first(tree: Tree, root: int = 0) -> Iterator[int]:
@@ -52,7 +48,7 @@ def _outline(work: Work, folds: CrossValidation | None) -> str:
     for node in depth_first(tree):
         way = text_of(*way_in(tree, node)) if node else "all rows"
         outcome = f"split on {asked_at(tree, node)}" if tree.is_split[node] else prediction_text(tree, node)
-        facts = "; ".join([statistics_text(tree, node), *_facts(tree, node)])
+        facts = "; ".join([statistics_text(tree, node), *facts_of(tree, node)])
         lines.append(f"{'|   ' * tree.depth[node]}#{node} {way}: {outcome} ({facts})")
     lines += ["", f"Training {fit_name(tree.target)}: {fit_text(tree.target, training_fit(tree))}"]
     if ranking := training_ranking(tree):
@@ -104,32 +100,7 @@ def _evidence(tree: Tree, node: int) -> str:
     return f"{evidence}; {rate}" if rate else evidence
 
 
-def as_dot(tree: Tree, *, titled: bool = False) -> str:
-    lines = [
-        "digraph tree {",
-        '  node [shape=box, style=rounded, fontname="Helvetica"];',
-        '  edge [fontname="Helvetica"];',
-    ]
-    if titled:
-        lines.append(f"  label={_dot_text(tree.target.name)};")
-    for node in range(len(tree)):
-        report()
-        title = asked_at(tree, node) if tree.is_split[node] else prediction_text(tree, node)
-        style = "" if tree.is_split[node] else ', style="rounded,filled", fillcolor="#eef2f7"'
-        style += ", peripheries=2" if tree.is_forced[node] else ""
-        lines.append(f"  n{node} [label={_dot_text(title, statistics_text(tree, node), *_facts(tree, node))}{style}];")
-        if node:
-            lines.append(f"  n{tree.parent[node]} -> n{node} [label={_dot_text(label_of(*way_in(tree, node)))}];")
-    for node in tree.steps.tolist():
-        if values := values_without_rows(tree, node):
-            lines.append(
-                f'  e{node} [label={_dot_text(prediction_text(tree, node), "no rows")}, style="rounded,dashed"];'
-            )
-            lines.append(f"  n{node} -> e{node} [label={_dot_text(listed(values, joiner='or'))}, style=dashed];")
-    return "\n".join([*lines, "}"]) + "\n"
-
-
-def _facts(tree: Tree, node: int) -> list[str]:
+def facts_of(tree: Tree, node: int) -> list[str]:
     measure = tree.measure
     facts = [f"{measure.impurity.name} {tree.show(tree.impurity[node])}"]
     if rate := rate_text(tree, node):
@@ -138,16 +109,3 @@ def _facts(tree: Tree, node: int) -> list[str]:
         return [*facts, STOP_NAMES.get(tree.status(node), "open")]
     facts.append(f"{measure.score_name} {tree.show(tree.score[node])}")
     return [*facts, f"forced, giving up {tree.show(tree.given_up(node))}"] if tree.is_forced[node] else facts
-
-
-def _dot_text(*lines: str) -> str:
-    # Graphviz reads backslash escapes and HTML entities even in a quoted label.
-    pieces = (
-        line[start : start + _LONGEST_LINE] for line in lines for start in range(0, len(line) or 1, _LONGEST_LINE)
-    )
-    escaped = [
-        re.sub(NOT_IN_XML, "", each).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for each in pieces
-    ]
-    # One string may hold 16,384 bytes, but several may be added together.
-    between = '\\n" + "' if sum(map(len, escaped)) > _LONGEST_LINE else "\\n"
-    return f'"{between.join(escaped)}"'

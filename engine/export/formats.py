@@ -9,7 +9,7 @@ from engine.data.table import unique_names
 from engine.drawing.options import Picture
 from engine.errors import InputError
 from engine.export.as_json import as_json, json_pieces
-from engine.export.as_text import as_dot, as_rules
+from engine.export.as_text import as_rules
 from engine.id3.moves import as_of_level
 from engine.judge.folds import CrossValidation
 from engine.project.history import History
@@ -19,7 +19,7 @@ from engine.wording import listed, quoted
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html", ".tex", ".pptx")
 TABLE_SUFFIXES = (".csv", ".xlsx")
-SUFFIXES = (*PICTURE_SUFFIXES, ".json", ".txt", ".dot", ".py", ".sql", *TABLE_SUFFIXES, ".treestep")
+SUFFIXES = (*PICTURE_SUFFIXES, ".json", ".txt", ".dot", ".graphml", ".py", ".sql", *TABLE_SUFFIXES, ".treestep")
 _MOST_PREVIEWED = 2_000
 # Pictures are painted with Qt, so whoever exports one brings the painter.
 Painter = Callable[[Path, Work, Picture, list[str]], Iterable[tuple[Path, bytes]]]
@@ -90,7 +90,13 @@ def _data(suffix: str, work: Work, folds: Sequence[CrossValidation]) -> bytes:
             return as_sql(trees, work.schema).encode()
         case ".json":
             return as_json(work, folds).encode()
+        case ".graphml":
+            from engine.export.as_graph import as_graphml
+
+            return as_graphml(trees)
         case ".dot":
+            from engine.export.as_graph import as_dot
+
             return "".join(as_dot(tree, titled=len(trees) > 1) for tree in trees).encode()
     return "\n".join(map(as_rules, trees)).encode()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame
 from engine.data.forms import USUAL_BANDS
 from engine.data.prepare import EmptySubgroup, NeedsBands
 from engine.data.weights import BadWeights
+from engine.drawing.graph import whole_tree
 from engine.drawing.search import find_nodes
 from engine.id3.naming import text_of, way_in
 from engine.id3.tree import ROOT_KEY
@@ -131,6 +132,7 @@ class SearchBar(Strip):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document)
         self.canvas, self._found, self._place = canvas, list[int](), -1
+        self._whole = lru_cache(maxsize=1)(whole_tree)
         self.field, self.count = line_edit("Find nodes", "A column, a value, a class or #number"), label(wrap=False)
         self.field.textChanged.connect(self._search)
         self.field.returnPressed.connect(lambda: self._advance(1))
@@ -149,6 +151,7 @@ class SearchBar(Strip):
 
     def close_search(self) -> None:
         self.hide()
+        self._whole.cache_clear()
         self.document.light(())
         self.canvas.setFocus()
 
@@ -165,7 +168,9 @@ class SearchBar(Strip):
             self.document.light(keys[:_MOST_LIT])
 
         if tree and self.isVisible():
-            self.document.look_up("search", lambda: tree.keys[find_nodes(tree, text)].tolist(), show)
+            self.document.look_up(
+                "search", lambda: tree.keys[find_nodes(self._whole(tree), text)].tolist() if text else [], show
+            )
 
     def _advance(self, by: int) -> None:
         if self._found:

@@ -8,11 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from engine.drawing.graph import empty_leaf_of
 from engine.errors import MAX_ROWS
 from engine.explain.narration import about_in_brief
-from engine.id3.naming import values_without_rows
-from engine.wording import listed
 from gui.canvas.stage import Stage
 from gui.picture.captions import Marks
 from gui.picture.fitting import fitted_to
@@ -180,7 +177,7 @@ class Canvas(Stage):
             super().keyPressEvent(event)
         elif event.key() in siblings:
             beside, tree = item + (1 if event.key() == siblings[1] else -1), scene.tree
-            is_real = 0 <= beside < len(scene.nodes) and scene.nodes[beside] >= 0
+            is_real = 0 <= beside < len(scene.nodes) and not scene.drawn[scene.nodes[beside]].is_empty
             if is_real and tree.depth[scene.nodes[beside]] == tree.depth[scene.nodes[item]]:
                 self._pick(beside)
         elif event.key() != to_child:
@@ -197,15 +194,14 @@ class Canvas(Stage):
 
     def describe(self, item: int) -> str:
         assert self.scene is not None
-        tree, node = self.scene.tree, self.scene.nodes[item]
-        if node < 0:
-            values = listed(values_without_rows(tree, empty_leaf_of(node)), 20, "or")
-            return f"No row here has {values}, so it gets the answer of the node above."
-        return about_in_brief(tree, node)
+        drawn, node = self.scene.drawn, self.scene.nodes[item]
+        if drawn[node].is_empty:
+            return f"No row here has {drawn.branch_to[node].label(20)}, so it gets the answer of the node above."
+        return about_in_brief(drawn.tree, node)
 
     def _pick(self, item: int) -> None:
         assert self.scene is not None
-        item = item if self.scene.nodes[item] >= 0 else int(self.scene.parents[item])
+        item = int(self.scene.parents[item]) if self.scene.drawn[self.scene.nodes[item]].is_empty else item
         self._has_picked = True
         self.document.light(())
         self.document.select(int(self.scene.keys[item]))

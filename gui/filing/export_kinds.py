@@ -42,6 +42,7 @@ FORMATS = {
         "Python function": Format(".py"),
         "SQL query": Format(".sql"),
         "Graphviz DOT": Format(".dot"),
+        "GraphML": Format(".graphml"),
         "JSON": Format(".json"),
     },
 }

@@ -1,7 +1,7 @@
 """The words on the cards and edges of one tree."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
@@ -9,15 +9,13 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.target import Classes, Quantity, cutoff_of, with_interest
-from engine.drawing.graph import empty_leaf_of
+from engine.drawing.graph import DrawnTree
 from engine.drawing.options import CardSize, Style
 from engine.drawing.spreads import axis_of, histograms
 from engine.explain.practice import Practice
 from engine.id3.describing import STOP_NAMES, size_text
 from engine.id3.measures import SPREAD
-from engine.id3.naming import label_of, question_text, values_without_rows
 from engine.id3.nodes import Status
-from engine.id3.questions import Question
 from engine.id3.scores import TOLERANCE, deviation, shares
 from engine.id3.tree import Tree
 from engine.judge.evaluate import Trial
@@ -25,7 +23,6 @@ from engine.wording import (
     brief_amount,
     counted,
     lift_text,
-    listed,
     rate_percent,
     shortened,
     told_apart,
@@ -49,10 +46,10 @@ class Marks:
     names: Mapping[int, str] = field(default_factory=dict)
 
 
-def captions(tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, marks: Marks) -> list[Content]:
-    """For each node, parents first."""
-    real = np.array([node if node >= 0 else empty_leaf_of(node) for node in nodes])
-    attributes, measure, is_quantity = tree.dataset.attributes, tree.measure, isinstance(tree.target, Quantity)
+def captions(drawn: DrawnTree, style: Style, marks: Marks) -> list[Content]:
+    """For each node of the graph, in its order."""
+    tree, real = drawn.tree, np.array([each.source for _, each in drawn.nodes()])
+    measure, is_quantity = tree.measure, isinstance(tree.target, Quantity)
     show: Callable[[float], str] = tree.show
     score_name = measure.score_name
     if is_quantity:
@@ -63,27 +60,25 @@ def captions(tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, m
         style, marks = replace(style, entropy=False, gain=False, numbers=False), Marks(names=marks.names)
     waiting = marks.practice.undecided(tree) if marks.practice else tree.next_to_split
     is_waiting = np.isin(real, waiting) if marks.practice else tree.statuses[real] == Status.OPEN
-    arrays = tree.statuses, tree.is_forced, tree.branch, tree.parent, tree.impurity, tree.score
+    arrays = tree.statuses, tree.is_forced, tree.impurity, tree.score
     facts = zip(*(array[real].tolist() for array in arrays), is_waiting.tolist(), strict=True)
-    questions: dict[int, Question] = {}
     contents = []
 
-    for node, summary, (status, forced, branch, parent, impurity, score, is_open) in zip(
-        nodes, summaries(tree, real), facts, strict=True
+    for (node, this), summary, (status, forced, impurity, score, is_open) in zip(
+        drawn.nodes(), summaries(tree, real), facts, strict=True
     ):
-        if node < 0:
-            empty = listed(values_without_rows(tree, empty_leaf_of(node)), 4, "or")
+        way_in = "" if node == drawn.root else drawn.branch_to[node].label()
+        if this.is_empty:
             contents.append(
                 Content(
-                    Look.EMPTY, Summary(summary.answer, summary.hue), summary.answer, verdict="no rows", way_in=empty
+                    Look.EMPTY, Summary(summary.answer, summary.hue), summary.answer, verdict="no rows", way_in=way_in
                 )
             )
             continue
         mixed = f"{impurity_name} {show(impurity)}" if style.entropy else ""
         extras: tuple[tuple[str, str], ...] = ((_test_result(marks.trial, node), "muted"),) if marks.trial else ()
-        if status == Status.SPLIT:
-            question = questions[node] = tree.question(node)
-            look, title = Look.SPLIT, question_text(attributes[question.attribute], question)
+        if this.split:
+            look, title = Look.SPLIT, this.split.text
             title = title if title.endswith("?") else f"{title}?"
             verdict = f"{score_name} {show(score)}" if style.gain else ""
             if forced and not style.plain:
@@ -100,12 +95,8 @@ def captions(tree: Tree, nodes: Sequence[int], folded: set[int], style: Style, m
         if measure.impurity is SPREAD and mixed:
             summary = summary._replace(spread="")
         mark = ""
-        if node in folded:
-            below = int(tree.descendant_count[node])
+        if below := this.hidden:
             mark = f"+ {counted(below, 'node')}" if is_full else f"+{below:,}"
-        way_in = ""
-        if asked := questions.get(parent):
-            way_in = label_of(attributes[asked.attribute], asked.condition(attributes[asked.attribute], branch))
         digits = len(str(node)) if style.numbers else 0
         contents.append(
             Content(look, summary, title, mixed, verdict, extras, digits, mark, way_in, marks.names.get(node, ""))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Array
-from engine.drawing.graph import MOST_NODES, Folding
+from engine.drawing.folding import MOST_NODES, Folding
 from engine.drawing.options import Picture
 from engine.id3.moves import as_of_level, as_of_step
 from engine.id3.naming import rule

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.drawing.graph import Folding
+from engine.drawing.folding import Folding
 from engine.drawing.options import Picture, Style
 from engine.judge.compare import differing
 from engine.judge.evaluate import training_fit

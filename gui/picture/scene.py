@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from engine.arrays import Array
-from engine.drawing.graph import MOST_NODES, Folding, empty_leaf_of, visible_graph
+from engine.drawing.folding import MOST_NODES, Folding
+from engine.drawing.graph import DrawnTree, drawn_tree
 from engine.drawing.layout import Box, indented, lay_out
 from engine.drawing.options import CardSize, Style
 from engine.id3.tree import Tree
@@ -25,9 +26,9 @@ STUB = 6
 class Scene:
     """An item is an index into these lists and arrays. Parents come before their children."""
 
-    tree: Tree
+    drawn: DrawnTree
     style: Style
-    # The tree's numbers; an empty leaf has a negative one.
+    # Those of the graph.
     nodes: list[int]
     keys: Array
     parents: Array
@@ -39,9 +40,16 @@ class Scene:
     # How far beyond the parent's corner, and short of its own, each edge makes its turn.
     turns: Array
     shares: Array
-    folded: set[int]
     # Nodes that are marked as differing from another tree.
     marked: frozenset[int] = frozenset()
+
+    @property
+    def tree(self) -> Tree:
+        return self.drawn.tree
+
+    @property
+    def folded(self) -> set[int]:
+        return self.drawn.folded
 
     @cached_property
     def item_of(self) -> dict[int, int]:
@@ -104,15 +112,10 @@ def build_scene(
     tree: Tree, folding: Folding, style: Style, marks: Marks = Marks(), spread: tuple[float, float] = (0, 0)
 ) -> Scene:
     """`spread` is more room between neighbours, and between levels."""
-    graph = visible_graph(tree, folding)
-    nodes: list[int] = list(graph)
-    ids = np.array(nodes)
-    real = np.where(ids < 0, empty_leaf_of(ids), ids)
-    parent_nodes = np.where(ids < 0, real, tree.parent[real])
-    shown = ids[ids >= 0]
-    folded = set(np.setdiff1d(shown[tree.is_split[shown]], parent_nodes[1:]).tolist())
+    drawn = drawn_tree(tree, folding)
+    graph, nodes = drawn.graph, list(drawn.graph)
     sideways, is_full, cards, labels, boxes = style.sideways, style.cards == CardSize.FULL, [], [], {}
-    for node, content in zip(nodes, captions(tree, nodes, folded, style, marks), strict=True):
+    for node, content in zip(nodes, captions(drawn, style, marks), strict=True):
         this = card(content, style.cards, counts=style.counts, bar=style.bar)
         tag, mark = label(content.way_in) if content.way_in and is_full else NO_LABEL, mark_width(content.mark)
         stub = STUB if is_full else 0
@@ -138,19 +141,19 @@ def build_scene(
     width, height = np.array([this[1:3] for this in cards], float).T
     outlines = np.column_stack([across - breadth / 2, along - lead, breadth, lead + length])
     corners = [along, across - height / 2] if sideways else [across - width / 2, along]
-    parents = np.searchsorted(shown, parent_nodes)
-    parents[0] = 0
+    item_of = {node: item for item, node in enumerate(nodes)}
+    parents = np.array([0, *(item_of[drawn.branch_to[node].split.node] for node in nodes[1:])])
+    sources, is_empty = np.array([(each.source, each.is_empty) for _, each in drawn.nodes()]).T
     return Scene(
-        tree,
+        drawn,
         style,
         nodes,
-        np.where(ids < 0, ~tree.keys[real], tree.keys[real]),
+        np.where(is_empty, ~tree.keys[sources], tree.keys[sources]),
         parents,
         cards,
         labels,
         np.column_stack([*corners, width, height]),
         outlines[:, [1, 0, 3, 2]] if sideways else outlines,
         np.column_stack([turn_start - along[parents], along - turn_end]),
-        np.where(ids < 0, 0, tree.weights[real] / tree.weights[nodes[0]]),
-        folded,
+        np.where(is_empty, 0, tree.weights[sources] / tree.weights[drawn.root]),
     )

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from PySide6.QtGui import QKeySequence
 
-from engine.drawing.graph import MOST_NODES, Folding
+from engine.drawing.folding import MOST_NODES, Folding
 from engine.id3.nodes import Status
 from engine.id3.tree import ROOT_KEY
 from engine.project import commands

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.arrays import Array
 from engine.data.table import Table
-from engine.drawing.graph import Folding
+from engine.drawing.folding import Folding
 from engine.drawing.options import Style
 from engine.errors import InputError
 from engine.explain.narration import standing

@@ -47,7 +47,7 @@ OUR_NODES = """
 import os, sys, time
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from engine.drawing.graph import Folding
+from engine.drawing.folding import Folding
 from engine.project import commands, history, work
 from engine.reading.files import read_table
 from tests.driver import Driver

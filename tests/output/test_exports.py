@@ -7,6 +7,7 @@ import subprocess
 from random import Random
 from xml.etree import ElementTree
 
+import networkx as nx
 import numpy as np
 import pytest
 from PIL import Image
@@ -52,6 +53,7 @@ def tool(name, *arguments):
     [
         (".svg", lambda path: svg_texts(path.read_bytes())),
         (".dot", lambda path: svg_texts(tool("dot", "-Tsvg", path))),
+        (".graphml", lambda path: " ".join(ElementTree.parse(path).getroot().itertext())),
         (".pdf", lambda path: tool("pdftotext", path, "-").decode()),
         *((suffix, lambda path: path.read_text("utf-8")) for suffix in (".txt", ".json", ".py")),
     ],
@@ -231,3 +233,16 @@ def test_regions_say_their_answers_and_the_overview_has_the_users_names(cli, tmp
 def test_pictures_that_contradict_themselves_are_refused(options, cli, tmp_path):
     assert cli("--sample", "iris", *options, "--export", tmp_path / "x.png")[0] == 2
     assert not (tmp_path / "x.png").exists()
+
+
+def test_graphml_is_the_drawn_tree_with_its_empty_leaves(cli, tmp_path):
+    assert cli("--sample", "tennis", "--force", 0, "Temperature", "--export", tmp_path / "t.graphml")[0] == 0
+    graph = nx.read_graphml(tmp_path / "t.graphml")
+    assert nx.is_arborescence(graph)
+    root = graph.nodes["n0"]
+    assert (root["label"], root["kind"], root["rows"], round(root["score"], 3)) == ("Temperature", "forced", 14, 0.029)
+    assert sorted(edge["label"] for edge in graph["n0"].values()) == ["Cool", "Hot", "Mild"]
+    assert [label for _, child, label in graph.edges(data="label") if graph.nodes[child]["kind"] == "empty"] == ["Rain"]
+
+    assert cli("--sample", "tennis", "--target", "Play", "--target", "Wind", "--export", tmp_path / "t.graphml")[0] == 0
+    assert nx.number_weakly_connected_components(nx.read_graphml(tmp_path / "t.graphml")) == 2

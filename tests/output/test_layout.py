@@ -5,7 +5,8 @@ import networkx as nx
 import pytest
 from PySide6.QtCore import QRectF
 
-from engine.drawing.graph import Folding, visible_graph
+from engine.drawing.folding import Folding
+from engine.drawing.graph import drawn_tree, whole_tree
 from engine.drawing.layout import Box, lay_out
 from engine.drawing.options import Style
 from engine.drawing.search import find_nodes
@@ -75,13 +76,13 @@ def test_long_names_15_classes_and_30_branches_do_not_overlap_or_spill(sideways,
 
 def test_folding_focus_and_the_budget():
     tree = finished("tennis").tree
-    assert list(visible_graph(tree, Folding().folding(tree.key(2)))) == [0, 1, 2, 3, 6, 7]
-    assert list(visible_graph(tree, Folding(tree.key(3)))) == [3, 6, 7]
-    assert list(visible_graph(tree, Folding(budget=5))) == [0, 1, 2, 3]
-    assert list(visible_graph(tree, Folding(tree.key(3), budget=1).revealing(tree, 4))) == [0, 1, 2, 3, 4, 5]
+    assert list(drawn_tree(tree, Folding().folding(tree.key(2))).graph) == [0, 1, 2, 3, 6, 7]
+    assert list(drawn_tree(tree, Folding(tree.key(3))).graph) == [3, 6, 7]
+    assert list(drawn_tree(tree, Folding(budget=5)).graph) == [0, 1, 2, 3]
+    assert list(drawn_tree(tree, Folding(tree.key(3), budget=1).revealing(tree, 4)).graph) == [0, 1, 2, 3, 4, 5]
 
 
 def test_search_by_column_value_class_and_number():
     tree = finished("tennis").tree
-    found = {text: find_nodes(tree, text).tolist() for text in ("wind", "sunny", "yes", "#5", "")}
+    found = {text: find_nodes(whole_tree(tree), text) for text in ("wind", "sunny", "yes", "#5", "")}
     assert found == {"wind": [2], "sunny": [3], "yes": [1, 5, 7], "#5": [5], "": []}

@@ -17,7 +17,7 @@ _KEY_NAME = re.compile(
 )
 _COUNTER_NAME = re.compile(
     r"(?i)(?:#|no\.?|nr\.?|n|num|number|s\.? ?no\.?|sl\.? ?no\.?|rid|tid|index|idx|row\w*|day|example|instance"
-    r"|case|obs\w*|record|sample|item|person|name|transaction|unnamed: \d+|column 1)"
+    r"|case|obs\w*|record|sample|item|person|name|transaction|unnamed: \d+|column 1|.*[ _](?:no\.?|nr\.?|number|#))"
 )
 
 

@@ -35,6 +35,7 @@ _WITH_UNIT = rf"{NUMBER_LIKE}[^\W\d]{{1,5}}"
 _INFINITY = r"(?i)^[-+]?(?:inf|infinity|∞)$"
 # Up to this share of the rows, words among numbers are slips.
 _MOST_SLIPS = 0.02
+_MANY_NUMBERS = 20
 
 
 class Interpreted(NamedTuple):
@@ -137,7 +138,10 @@ def _are_slips(texts: Texts, unread: Array) -> bool:
     if np.count_nonzero(is_read) < 3 or matches(texts.texts, CODE).any():
         return False
     words = unread & ~matches(texts.texts, _INFINITY)
-    return bool(words[texts.of_row].sum() <= _MOST_SLIPS * is_read[texts.of_row].sum())
+    share = words[texts.of_row].sum() / is_read[texts.of_row].sum()
+    # "unknown" among dozens of ages is no category, however often it comes. "65+" is one.
+    are_no_answer = np.count_nonzero(words) <= 3 and not matches(texts.texts.filter(words), r"\d").any()
+    return bool(share <= (1 if are_no_answer and np.count_nonzero(is_read) > _MANY_NUMBERS else _MOST_SLIPS))
 
 
 def _plain_numbers(column: Column, conventions: Conventions) -> Interpreted | None:

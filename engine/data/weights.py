@@ -76,4 +76,4 @@ def looks_like_weights(attribute: Attribute) -> bool:
     name = attribute.name.partition(": ")[0]
     if attribute.kind != Kind.NUMERIC or not (_WEIGHT_NAME.fullmatch(name) or _COUNT_NAME.fullmatch(name)):
         return False
-    return not (attribute.values < 0).any()
+    return not (attribute.unit or (attribute.values < 0).any())

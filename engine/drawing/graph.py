@@ -3,9 +3,11 @@
 Unlike the tree itself, it lacks what is folded away, and has a leaf for a split's values with no rows.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import networkx as nx
@@ -14,13 +16,13 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.attribute import Attribute
 from engine.drawing.folding import Folding, open_splits
-from engine.id3.conditions import Condition
+from engine.id3.conditions import Condition, OneOf
 from engine.id3.naming import label_of, question_text, values_without_rows
 from engine.id3.question_list import Shape
 from engine.id3.questions import Question
 from engine.id3.tree import Tree
 from engine.progress import report
-from engine.wording import listed
+from engine.wording import MISSING, listed
 
 _AT_ONCE = 2_000
 
@@ -64,10 +66,22 @@ class Branch(NamedTuple):
     def condition(self) -> Condition | None:
         return None if self.number is None else self.split.question.condition(self.split.attribute, self.number)
 
-    def label(self, most_empty_values: int = 4) -> str:
-        if condition := self.condition:
-            return label_of(self.split.attribute, condition)
-        return listed(self.split.values_without_rows, most_empty_values, "or")
+    def label(self, room: float = math.inf) -> str:
+        """Values that would take more than `room` characters are counted, not named."""
+        attribute, condition = self.split.attribute, self.condition
+        if condition is None:
+            return _within(self.split.values_without_rows, room)
+        label = label_of(attribute, condition)
+        if isinstance(condition, OneOf) and len(condition.codes) > 2 and len(label) > room:
+            return _within(
+                [attribute.labels[code] for code in condition.codes] + [MISSING] * condition.or_missing, room
+            )
+        return label
+
+
+def _within(values: list[str], room: float) -> str:
+    fitting = sum(length <= room for length in accumulate(len(value) + 2 for value in values))
+    return listed(values, max(fitting - (fitting < len(values)), 2), "or")
 
 
 class DrawnTree:
@@ -122,6 +136,11 @@ class DrawnTree:
     def branch_to(self) -> dict[int, Branch]:
         splits = {node: drawn.split for node, drawn in self.nodes() if drawn.split}
         return {child: Branch(splits[parent], number) for parent, child, number in self.graph.edges(data="number")}
+
+    @property
+    def real_nodes(self) -> list[int]:
+        """All but the empty leaves."""
+        return [node for node, drawn in self.nodes() if not drawn.is_empty]
 
     @cached_property
     def folded(self) -> set[int]:

@@ -13,6 +13,9 @@ from engine.wording import counted, cutoff_text, listed, shortened, weight_text
 
 _NAME = 44
 
+# From here on, a finished tree is too large to read, and Best size is put forward.
+ROWS_OF_A_REAL_TABLE = 100
+
 
 def score_text(tree: Tree, value: float) -> str:
     return tree.show(value) + tree.measure.unit
@@ -83,7 +86,10 @@ def standing(tree: Tree) -> str:
         return f"The root is a leaf, because {stop_reason(tree, 0)}."
     if len(tree) == 1:
         weight = f", with a weight of {weight_text(tree.weights[0])}" if tree.target.weights else ""
-        return f"{counted(int(tree.sizes[0]), 'row')} at the root{weight}. Press Step to make the first split."
+        shortcut = ", or Best size for a whole small tree" if tree.sizes[0] >= ROWS_OF_A_REAL_TABLE else ""
+        return (
+            f"{counted(int(tree.sizes[0]), 'row')} at the root{weight}. Press Step to make the first split{shortcut}."
+        )
     if len(tree.open_nodes):
         return f"{counted(len(tree.open_nodes), 'node is', 'nodes are')} still open."
     leaves, levels = counted(tree.leaf_count, "leaf", "leaves"), counted(len(tree.levels) - 1, "level")

@@ -61,8 +61,7 @@ def _described(tree: Tree) -> "nx.DiGraph[str]":
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from((names[node], _description(tree, each)) for node, each in drawn.nodes())
     graph.add_edges_from(
-        (names[branch.split.node], names[child], {"label": branch.label(20)})
-        for child, branch in drawn.branch_to.items()
+        (names[branch.split.node], names[child], {"label": branch.label()}) for child, branch in drawn.branch_to.items()
     )
     return graph
 

@@ -34,5 +34,6 @@ def overfitting(work: Work) -> str | None:
         return None
     guess = replace(answers, predicted=answers.guessed).fit
     verdict = ", no better than a guess" if new <= guess + 0.01 else ""
-    scores = f"{fit_text(tree.target, own)} on their own rows, but {fit_text(tree.target, new)} on new ones"
+    about = "" if work.trial else "about "
+    scores = f"{fit_text(tree.target, own)} on their own rows, but {about}{fit_text(tree.target, new)} on new ones"
     return f"These {tree.leaf_count:,} leaves have an {fit_name(tree.target)} of {scores}{verdict}."

@@ -48,6 +48,7 @@ class Notice(Strip):
             primary=True,
         )
         self._offer: Offer | None = None
+        self._is_brief = False
         self.take = button("", self._take_offer)
         self.other_target = button("Another target…", self.target_wanted.emit, flat=True)
         self.dismiss = button("Got it", self._dismiss, flat=True)
@@ -73,7 +74,8 @@ class Notice(Strip):
         offer = self._offer = next((each for each in offers_for(work) if each.sentence not in self._dismissed), None)
         notes = [note for note in work.notes if note not in self._dismissed]
         notes = self._showing = list(dict.fromkeys([offer.sentence, *notes])) if offer else notes
-        text = " ".join(notes[:2]) + (f" And {len(notes) - 2} more." if len(notes) > 2 else "")
+        most = 1 if self._is_brief else 2
+        text = " ".join(notes[:most]) + (f" And {len(notes) - most} more." if len(notes) > most else "")
         needs_bands = isinstance(work.problem, NeedsBands)
         if work.problem:
             advice = "Choose another target, or cut it into bands." if needs_bands else "Choose another target."
@@ -85,8 +87,14 @@ class Notice(Strip):
         self.take.setText(offer.button if offer else "")
         self.take.setVisible(offer is not None and not work.problem)
         self.dismiss.setVisible(not work.problem)
-        self.review.setVisible(not needs_bands and bool(len(work.table)))
+        self.review.setVisible(not (needs_bands or self._is_brief) and bool(len(work.table)))
         self.setVisible(bool(text))
+
+    def make_brief(self, is_brief: bool) -> None:
+        """Beside the Data page, which says it all."""
+        if is_brief != self._is_brief:
+            self._is_brief = is_brief
+            self.refresh()
 
     def _dismiss(self) -> None:
         self._dismissed.update(self._showing)

@@ -196,7 +196,7 @@ class Canvas(Stage):
         assert self.scene is not None
         drawn, node = self.scene.drawn, self.scene.nodes[item]
         if drawn[node].is_empty:
-            return f"No row here has {drawn.branch_to[node].label(20)}, so it gets the answer of the node above."
+            return f"No row here has {drawn.branch_to[node].label(300)}, so it gets the answer of the node above."
         return about_in_brief(drawn.tree, node)
 
     def _pick(self, item: int) -> None:

@@ -72,8 +72,9 @@ class ExportDialog(QDialog):
             self.refresh()
 
         self.subject, self.format = Choice("What to export", changed), Choice("Format", changed)
+        self.frames = Choice("A slide for", changed, [("Each step", "step"), ("Each level", "level")])
         self.look = Choice("Style", changed, [("With the working", False), ("Plain, for an audience", True)])
-        self.whole = check_box("As much of the tree as can be drawn", changed)
+        self.whole = check_box("Larger, rather than folded", changed)
         self.part = Choice("Part of the tree", changed)
         self.levels = Count("Levels", 0, 999, changed, "All")
         self.title = line_edit("Title", "None")
@@ -93,6 +94,7 @@ class ExportDialog(QDialog):
         self.form = form(
             ("Export", self.subject),
             ("Format", self.format),
+            ("A slide for", self.frames),
             ("Title", self.title),
             ("Versions", self.versions),
             ("Seed", self.seed),
@@ -131,7 +133,7 @@ class ExportDialog(QDialog):
 
     @property
     def suffix(self) -> str:
-        return str(self.format.value.suffix)
+        return str(self.format.value)
 
     @property
     def _is_a_plot(self) -> bool:
@@ -157,7 +159,7 @@ class ExportDialog(QDialog):
             whole=self.whole.isChecked(),
             root=self.part.value,
             levels=self.levels.value() or None,
-            frames=self.format.value.frames,
+            frames=self.frames.value if self.subject.value == Product.SLIDES else None,
             handout=self._handout,
             view=_VIEWS.get(self.subject.value, Subject.CARDS),
             **self.size_choice.value,
@@ -212,9 +214,11 @@ class ExportDialog(QDialog):
         has_cards, is_sheet = is_drawn and not self._is_a_plot, is_drawn and not (picture.handout or is_deck)
         wanted: list[tuple[tuple[QWidget, ...], bool]] = [
             ((self.part, self.levels, self.look), has_cards and not picture.handout),
+            ((self.frames,), product == Product.SLIDES),
             ((self.size_choice,), is_sheet),
             ((self.whole,), suffix == ".png" and has_cards and not picture.size),
-            ((self.title, self.theme), is_drawn),
+            ((self.title,), is_drawn),
+            ((self.theme,), is_drawn and not picture.handout),
             ((self.direction,), has_cards and not picture.handout),
             ((self.details,), has_cards and not (picture.style.plain or picture.handout)),
             ((self.transparent,), is_sheet and suffix != ".gif"),

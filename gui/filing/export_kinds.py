@@ -1,12 +1,6 @@
 """What can be exported, and in which formats."""
 
 from enum import Enum
-from typing import NamedTuple
-
-
-class Format(NamedTuple):
-    suffix: str
-    frames: str | None = None
 
 
 class Product(Enum):
@@ -19,30 +13,26 @@ class Product(Enum):
     CODE = "Rules and code"
 
 
-STILL_FORMATS = {"PNG picture": Format(".png"), "SVG picture": Format(".svg"), "PDF page": Format(".pdf")}
-_PAPER_FORMATS = {"PDF": Format(".pdf"), "HTML": Format(".html"), "LaTeX": Format(".tex")}
+STILL_FORMATS = {"PNG picture": ".png", "SVG picture": ".svg", "PDF page": ".pdf"}
+_PAPER_FORMATS = {"PDF": ".pdf", "HTML": ".html", "LaTeX": ".tex"}
 FORMATS = {
     Product.TREE: STILL_FORMATS,
     Product.OVERVIEW: STILL_FORMATS,
     Product.REGIONS: STILL_FORMATS,
     Product.SLIDES: {
-        "PowerPoint, by step": Format(".pptx", "step"),
-        "PowerPoint, by level": Format(".pptx", "level"),
-        "PDF slides, by step": Format(".pdf", "step"),
-        "PDF slides, by level": Format(".pdf", "level"),
-        "A PNG for each step": Format(".png", "step"),
-        "A PNG for each level": Format(".png", "level"),
-        "Animated GIF, by step": Format(".gif", "step"),
-        "Animated GIF, by level": Format(".gif", "level"),
+        "PowerPoint": ".pptx",
+        "PDF slides": ".pdf",
+        "A PNG for each": ".png",
+        "Animated GIF": ".gif",
     },
     Product.SOLUTION: _PAPER_FORMATS,
     Product.WORKSHEET: _PAPER_FORMATS,
     Product.CODE: {
-        "If-then rules (text)": Format(".txt"),
-        "Python function": Format(".py"),
-        "SQL query": Format(".sql"),
-        "Graphviz DOT": Format(".dot"),
-        "GraphML": Format(".graphml"),
-        "JSON": Format(".json"),
+        "If-then rules (text)": ".txt",
+        "Python function": ".py",
+        "SQL query": ".sql",
+        "Graphviz DOT": ".dot",
+        "GraphML": ".graphml",
+        "JSON": ".json",
     },
 }

@@ -153,7 +153,7 @@ class _CellEditor(QStyledItemDelegate):
 
 
 class Spreadsheet(TableView):
-    """Tab goes across and on to the next row, and Enter goes down."""
+    """Tab goes across and on to the next row, and Enter goes down, to the column where the tabs began."""
 
     cells: EditableModel
 
@@ -164,6 +164,8 @@ class Spreadsheet(TableView):
         self.setItemDelegate(_CellEditor(self))
         self.copied.connect(lambda count: document.told.emit(f"Copied {counted(count, 'row')}."))
         self._committing = False
+        # The columns that have been filled and left by Tab, one after another.
+        self._tabbed = range(0)
 
     def follow_document(self) -> None:
         editor, here = self.indexWidget(self.currentIndex()), self.currentIndex()
@@ -227,10 +229,15 @@ class Spreadsheet(TableView):
                 self.cells.edit(Change.PASTE, lambda table: edits.refilled(table, left, block), "Pasted the rows.")
 
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        left = self.currentIndex().column()
         super().closeEditor(editor, hint)
+        if hint == Hint.EditNextItem:
+            self._tabbed = range(self._tabbed.start if self._tabbed.stop == left else left, left + 1)
         if hint == Hint.SubmitModelCache:
             here = self.currentIndex()
             # Enter at the end of the last row starts the next one.
             wraps = here.column() == self.cells.columnCount() - 1 and here.row() + 2 >= self.cells.rowCount()
             below = min(here.row() + 1, self.cells.rowCount() - 1)
-            self.setCurrentIndex(self.cells.index(below, 0 if wraps else here.column()))
+            start = self._tabbed.start if self._tabbed.stop == here.column() else here.column()
+            self.setCurrentIndex(self.cells.index(below, 0 if wraps else start))
+            self._tabbed = range(0)

@@ -30,7 +30,7 @@ class TestingPage(View):
         self.share.setSuffix("%")
         self.share.show_value(30)
         self.seed = Count("Seed", 0, 10**6, lambda _: self._hold_out())
-        self.holding_out = holding(row(self.share, label("seed", "muted", wrap=False), self.seed))
+        self.holding_out = holding(row(self.share, label("seed", "muted", wrap=False), self.seed, None))
         self.sources = form(("Test on", self.source), ("Share", self.holding_out))
         self.results = Results(document)
         self.folds = Count("Folds", 2, 1000, lambda _: None)

@@ -63,7 +63,7 @@ class AnswerSheet(QWidget):
             grid.addWidget(label(name, "muted"), line, place)
         for branch, name in list(branches.items())[:_MOST_BRANCHES]:
             line = grid.rowCount()
-            grid.addWidget(label(short[name]), line, 0)
+            grid.addWidget(label(short[name], wrap=" " in name), line, 0)
             for place, code in enumerate(codes, 1):
                 blank = Blank(Asked.COUNT, index, branch, code)
                 grid.addWidget(self.field(blank, f"Count of {tree.dataset.classes[code]} in {name}"), line, place)

@@ -88,7 +88,9 @@ class Explanations(QTabWidget):
         self.working = working
         self.sums.show_working(working)
         self.result.setText(as_text(working.lines[-1]))
-        say(self.remark, working.lines[-1].remark)
+        name = working.measure.impurity.name
+        meaning = "" if working.measure.is_ratio else f"The {name} of the node, less that of its branches."
+        say(self.remark, f"{meaning} {working.lines[-1].remark}".strip())
         self.curves.show_working(working)
 
     def _highlight(self, place: int) -> None:

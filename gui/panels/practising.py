@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.explain.answers import Slip
 from engine.explain.marking import Asked, Blank, Exercise, Mark
+from engine.explain.narration import standing
 from engine.explain.practice import Attempt, Practice
 from engine.explain.working import Working, work_out
 from engine.id3.naming import rule
@@ -61,6 +62,7 @@ class PractisingPanel(View):
 
     def stop(self) -> None:
         self.document.practise(None)
+        self.document.told.emit(standing(self.document.tree) if self.document.tree else "")
 
     def refresh(self) -> None:
         document, shown, tree = self.document, self.document.inspection, self.document.tree

@@ -20,6 +20,8 @@ from gui.widgets.basics import Count, button, column, configured, form, label, l
 from gui.widgets.dialogs import Dialogs
 from gui.widgets.grid import Bar, Grid
 
+_MOST_FIELDS = 8
+
 
 class PredictingPanel(View):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
@@ -46,11 +48,10 @@ class PredictingPanel(View):
         self.setEnabled(tree is not None)
         if tree is None:
             return
-        # A wide table would make an endless form, so there only the columns that are asked are offered.
-        shown = list(range(len(tree.dataset.attributes)))
-        if len(shown) > 30:
-            trees = [each.tree for each in (work, *work.others) if each.tree]
-            shown = list(dict.fromkeys(index for each in trees for index in asked_attributes(each)))
+        # Where the form would have to be scrolled, only the columns that are asked are offered.
+        trees, count = [each.tree for each in (work, *work.others) if each.tree], len(tree.dataset.attributes)
+        asked = [index for each in trees for index in asked_attributes(each)]
+        shown = list(dict.fromkeys(asked)) if count > _MOST_FIELDS else list(range(count))
         if self._built_for != (wanted := (tree.dataset, shown)):
             self._built_for, typed = wanted, {name: field.text() for name, field in self.fields.items()}
             self._build(tree, shown)

@@ -62,7 +62,7 @@ class Shaping(QWidget):
                 lambda found: self._show_groups(attribute, *found),
             )
             return
-        self.hint.setText("Drag the handle, then press Force. For several cuts, type them like 30; 50.")
+        self.hint.setText("Drag the handle, then press the button above. For several cuts, type them like 30; 50.")
         joins = question.missing_joins and min(question.missing_joins, 1)
         wanted = shown, question.attribute, joins
         known = self.plot.curve if self._curve_of == wanted else None
@@ -91,7 +91,7 @@ class Shaping(QWidget):
         self.board.setVisible(fits)
         self.board.show_boxes(boxes if fits else [], attribute)
         self.hint.setText(
-            "Drag values between the branches, then press Force." if fits else "There are too many to drag."
+            "Drag values between the branches, then press the button above." if fits else "There are too many to drag."
         )
 
     def _move_threshold(self, gap: int) -> None:

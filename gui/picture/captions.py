@@ -62,12 +62,12 @@ def captions(drawn: DrawnTree, style: Style, marks: Marks) -> list[Content]:
     is_waiting = np.isin(real, waiting) if marks.practice else tree.statuses[real] == Status.OPEN
     arrays = tree.statuses, tree.is_forced, tree.impurity, tree.score
     facts = zip(*(array[real].tolist() for array in arrays), is_waiting.tolist(), strict=True)
-    contents = []
+    contents, longest = [], _LONGEST_IN_FULL if is_full else _LONGEST_COMPACT
 
     for (node, this), summary, (status, forced, impurity, score, is_open) in zip(
         drawn.nodes(), summaries(tree, real), facts, strict=True
     ):
-        way_in = "" if node == drawn.root else drawn.branch_to[node].label()
+        way_in = "" if node == drawn.root else drawn.branch_to[node].label(longest)
         if this.is_empty:
             contents.append(
                 Content(
@@ -101,7 +101,7 @@ def captions(drawn: DrawnTree, style: Style, marks: Marks) -> list[Content]:
         contents.append(
             Content(look, summary, title, mixed, verdict, extras, digits, mark, way_in, marks.names.get(node, ""))
         )
-    return _shortened(contents, _LONGEST_IN_FULL if is_full else _LONGEST_COMPACT)
+    return _shortened(contents, longest)
 
 
 def summaries(tree: Tree, nodes: Array) -> Iterator[Summary]:

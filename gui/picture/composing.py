@@ -71,9 +71,7 @@ def tree_sheet(
 
 
 def _share_shown(scene: Scene) -> str:
-    return (
-        f"{sum(node >= 0 for node in scene.nodes):,} of the {scene.tree.descendant_count[scene.nodes[0]] + 1:,} nodes"
-    )
+    return f"{len(scene.drawn.real_nodes):,} of the {scene.tree.descendant_count[scene.nodes[0]] + 1:,} nodes"
 
 
 def _filling(fitting: Fitting, compose: Callable[[Scene], Sheet]) -> Scene:

@@ -32,7 +32,7 @@ def marked_scenes(pair: Sequence[Work], width: float, height: float, style: Styl
     scenes = []
     for work, other in (pair, pair[::-1]):
         scene = fitted_to(width, height, work.grown, Folding(), style, Marks(work.trial, names=work.node_names))
-        marked = differing(work.grown, other.grown, (node for node in scene.nodes if node >= 0))
+        marked = differing(work.grown, other.grown, scene.drawn.real_nodes)
         scenes.append(replace(scene, marked=frozenset(marked)))
     return scenes
 

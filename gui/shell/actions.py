@@ -1,5 +1,6 @@
 """Every action, declared once: its menu, title, keys, when it is enabled, and what it does."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -15,11 +16,11 @@ from engine.project import commands
 from engine.project.changes import Change
 from engine.project.work import Work
 from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
+from gui.filing.export_kinds import Product
 from gui.filing.filing import Filing
 from gui.shell.workspace import (
     COLUMNS,
     COMPARE,
-    CUTOFF,
     DATA,
     PRACTICE,
     PREDICT,
@@ -52,7 +53,7 @@ class Shell(Protocol):
     def can_cancel(self) -> bool: ...
     def cancel(self) -> None: ...
     def close(self) -> bool: ...
-    def show_export(self) -> None: ...
+    def show_export(self, product: Product | None = None) -> None: ...
     def show_guide(self) -> None: ...
     def show_about(self) -> None: ...
     def add_to_menu(self) -> None: ...
@@ -106,20 +107,39 @@ def menus(window: Shell) -> dict[str, list[Entry]]:
         "&Grow": _grow(window),
         "&Judge": _judge(window),
         "&View": _view(window),
-        "&Help": [
-            Action("guide", "&Guide", window.show_guide, ["F1"]),
-            Action(
-                "practise",
-                "&Practise",
-                window.toggle_practice,
-                ["Ctrl+Shift+P"],
-                checked=lambda: window.document.practising,
-            ),
-            None,
-            Action("add-to-menu", "Add to the application &menu", window.add_to_menu),
-            Action("about", "&About TreeStep", window.show_about),
-        ],
+        "&Teach": _teach(window),
+        "&Help": _help(window),
     }
+
+
+def _teach(window: Shell) -> list[Entry]:
+    document = window.document
+    return [
+        Action("practise", "&Practise", window.toggle_practice, ["Ctrl+Shift+P"], checked=lambda: document.practising),
+        None,
+        Action("present", "Presentation &mode", window.toggle_presenting, ["F5"], checked=lambda: window.presenting),
+        Action(
+            "ask-first",
+            "When presenting, as&k the class first",
+            window.toggle_asking_first,
+            ["A"],
+            checked=lambda: window.asks_first,
+            tip="The gains stay hidden until the next key",
+        ),
+        None,
+        Action("slides", "&Slides…", partial(window.show_export, Product.SLIDES), (), lambda: document.tree),
+        Action("worksheet", "&Worksheet…", partial(window.show_export, Product.WORKSHEET), (), lambda: document.tree),
+    ]
+
+
+def _help(window: Shell) -> list[Entry]:
+    # The installer and the disk image have seen to the menu.
+    is_installed = getattr(sys, "frozen", False) and sys.platform != "linux"
+    return [
+        Action("guide", "&Guide", window.show_guide, ["F1"]),
+        *([] if is_installed else [Action("add-to-menu", "Add to the application &menu", window.add_to_menu)]),
+        Action("about", "&About TreeStep", window.show_about),
+    ]
 
 
 def _file(window: Shell) -> list[Entry]:
@@ -256,7 +276,6 @@ def _grow(window: Shell) -> list[Entry]:
             at(Status.OPEN, Status.SPLIT),
         ),
         None,
-        Action("targets", "Several &targets…", window.choose_targets),
         Action(
             "finish-all",
             "Finish e&very target",
@@ -264,7 +283,7 @@ def _grow(window: Shell) -> list[Entry]:
             ["Shift+F"],
             lambda: free() and document.work.others,
         ),
-        Action("settings", "Measure and l&imits…", partial(window.workspace.show_panel, SETTINGS), ["Ctrl+,"]),
+        Action("settings", "Sett&ings", partial(window.workspace.show_panel, SETTINGS), ["Ctrl+,"]),
     ]
 
 
@@ -277,9 +296,8 @@ def _judge(window: Shell) -> list[Entry]:
     return [
         Submenu.INTEREST,
         Action("segments", "&Segments", partial(workspace.show_results, SEGMENTS), ["Ctrl+G"], free),
-        Action("cutoff", "Curves and cut-&off", partial(workspace.show_results, CUTOFF), (), free),
+        Action("test", "&Test", partial(workspace.show_results, TEST), ["Ctrl+T"], free),
         None,
-        Action("test", "&Test…", partial(workspace.show_results, TEST), ["Ctrl+T"], free),
         Action("prune", "P&rune…", partial(workspace.show_panel, PRUNE), ["Ctrl+R"], free),
         Action("predict", "&Predict…", partial(workspace.show_panel, PREDICT), ["Ctrl+D"], free),
         None,
@@ -334,8 +352,11 @@ def _view(window: Shell) -> list[Entry]:
     def is_split() -> bool:
         return document.tree is not None and bool(document.tree.is_split[document.node])
 
-    def focus_on(key: int) -> None:
-        document.look(replace(document.folding, root=key))
+    def may_focus() -> bool:
+        return is_split() and document.selected not in (ROOT_KEY, document.folding.root)
+
+    def toggle_focus() -> None:
+        document.look(replace(document.folding, root=document.selected if may_focus() else ROOT_KEY))
 
     return [
         page(TREE, "Ctrl+1", "The tree and its working"),
@@ -363,16 +384,10 @@ def _view(window: Shell) -> list[Entry]:
         Action(
             "focus",
             "Focus on this su&btree",
-            lambda: focus_on(document.selected),
+            toggle_focus,
             ["Z"],
-            lambda: is_split() and document.node,
-        ),
-        Action(
-            "whole-tree",
-            "Show the &whole tree",
-            partial(focus_on, ROOT_KEY),
-            ["Shift+Z"],
-            lambda: document.folding.root != ROOT_KEY,
+            lambda: may_focus() or document.folding.root != ROOT_KEY,
+            lambda: document.folding.root != ROOT_KEY and not may_focus(),
         ),
         None,
         Action(
@@ -390,13 +405,4 @@ def _view(window: Shell) -> list[Entry]:
             checked=lambda: not workspace.side.isHidden(),
         ),
         Submenu.THEME,
-        Action(
-            "ask-first",
-            "When presenting, as&k the class first",
-            window.toggle_asking_first,
-            ["A"],
-            checked=lambda: window.asks_first,
-            tip="The gains stay hidden until the next key",
-        ),
-        Action("present", "&Presentation mode", window.toggle_presenting, ["F5"], checked=lambda: window.presenting),
     ]

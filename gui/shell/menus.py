@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from engine.data.target import with_interest
+from engine.explain.narration import ROWS_OF_A_REAL_TABLE
 from engine.project.changes import Change
 from engine.project.interest import set_interest
 from engine.resources import SAMPLES
@@ -21,7 +22,7 @@ from gui.widgets.appearance import current
 from gui.widgets.basics import literal, tip
 from gui.widgets.icons import icon
 
-_WITH_ICONS = ("open", "samples", "reset", "back", "step", "level", "finish", "play", "fit", "export")
+_WITH_ICONS = ("open", "samples", "reset", "back", "step", "level", "finish", "best-size", "play", "fit", "export")
 # None is a separator.
 _AT_NODE = ("split", "grow-subtree", "make-leaf", None, "name", "fold", "focus", None, "copy")
 _LESS_PADDING = 'QToolButton[popupMode="DelayedPopup"] { padding: 4px 1px }'
@@ -75,9 +76,19 @@ class Menus:
             ("redo", "&Redo", document.history.future),
         ):
             self.actions[name].setText(f"{title} {steps[-1].change.title.lower()}" if steps else title)
-        # Its arrow offers Best size, which is wanted most when there is nothing left to finish.
-        self.button("finish").setEnabled(self.actions["best-size"].isEnabled())
+        is_real = document.tree is not None and bool(document.tree.sizes[0] >= ROWS_OF_A_REAL_TABLE)
+        if is_real != (self.actions["best-size"] in self.toolbar.actions()):
+            self._offer_best_size(is_real)
         self._follow_work()
+
+    def _offer_best_size(self, is_wanted: bool) -> None:
+        """A textbook table has it only in the menu."""
+        if is_wanted:
+            self.toolbar.insertAction(self.actions["play"], self.actions["best-size"])
+            self.button("best-size").setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        else:
+            self.toolbar.removeAction(self.actions["best-size"])
+        self.fit_toolbar()
 
     def _follow_work(self) -> None:
         """Esc can cancel while there is work; when it ends, the target box shows what came of it."""
@@ -104,7 +115,8 @@ class Menus:
             if sheet != self.toolbar.styleSheet():
                 self.toolbar.setStyleSheet(sheet)
                 self.toolbar.setIconSize(QSize(18, 18) * zoom)
-            shedding = ["fit", "reset", "open", "samples", "play", "export", "back", "level", "finish"]
+            shedding = ["fit", "reset", "open", "samples", "play", "export", "back", "level", "finish", "best-size"]
+            shedding = [name for name in shedding if self.actions[name] in self.toolbar.actions()]
             for name in shedding:
                 self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             while shedding and self.toolbar.sizeHint().width() > self.window.width():
@@ -202,10 +214,6 @@ class Menus:
                 bar.addSeparator()
         self.button("step").setObjectName("primary")
         self.button("samples").setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        finishing = QMenu(bar)
-        finishing.addAction(self.actions["best-size"])
-        self.button("finish").setMenu(finishing)
-        self.button("finish").setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self.button("play").setMenu(self.submenus[Submenu.SPEED])
         self.button("play").setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
 

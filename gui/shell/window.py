@@ -75,10 +75,11 @@ class Window(QMainWindow):
     def guide(self) -> Guide:
         return Guide(self, self.menus.keys)
 
-    def show_export(self) -> None:
+    def show_export(self, product: Product | None = None) -> None:
         self.player.stop()
         view = self.workspace.tree_views.view if self.workspace.page == TREE else CARDS
-        self.export_dialog.start({OVERVIEW: Product.OVERVIEW, REGIONS: Product.REGIONS}.get(view, Product.TREE))
+        on_show = {OVERVIEW: Product.OVERVIEW, REGIONS: Product.REGIONS}.get(view, Product.TREE)
+        self.export_dialog.start(product or on_show)
 
     def _plots(self) -> list[Plot]:
         return [plot for chart in self.workspace.findChildren(Chart) if (plot := chart.plot())]

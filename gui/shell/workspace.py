@@ -113,6 +113,7 @@ class Workspace(QSplitter):
             lambda: self.show_rows(True) if document.row_set and not self._rows_wanted and self.page == TREE else None
         )
         self.rows.table.clicked.connect(lambda index: self._predict_row(index.row()))
+        document.replaced.connect(self._leave_modes)
         self.splitterMoved.connect(self._note_sizes)
         self.middle.splitterMoved.connect(self._note_sizes)
         self.show_page(TREE)
@@ -132,6 +133,7 @@ class Workspace(QSplitter):
         # A page in the background must not set the least width.
         self.pages.setMinimumWidth(420)
         self.pages.setVisible(name != TREE)
+        self.notice.make_brief(name == DATA)
         self.middle.setVisible(name in (TREE, DATA))
         self.side.setVisible(name == TREE and self.side_wanted)
         self.rows.setVisible(name == TREE and bool(self._rows_wanted))
@@ -170,7 +172,7 @@ class Workspace(QSplitter):
         self.show_page(DATA)
         data, work = self.view(DATA), self.document.work
         asks = any(field.doubt for field in work.schema.fields)
-        data.setCurrentWidget(data.reading if asks or (work.notes and not work.schema.set_aside) else data.fields)
+        data.setCurrentWidget(data.reading if asks or len(work.notes) > bool(work.schema.set_aside) else data.fields)
 
     def find_best_size(self) -> None:
         self.document.do(Change.BEST_SIZE, best_size)
@@ -240,6 +242,11 @@ class Workspace(QSplitter):
         page = ResultsPage(self.document, dialogs)
         page.segments.node_chosen.connect(self._go_to)
         return page
+
+    def _leave_modes(self) -> None:
+        """They were entered for the last table. Practice goes on with the next."""
+        for name in {SIZE, PRUNE, PREDICT}.intersection(self.panels):
+            self.close_panel(name)
 
     def _go_to(self, key: int) -> None:
         self.show_tree_view(CARDS)

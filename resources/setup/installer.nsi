@@ -1,5 +1,9 @@
 ; The Windows installer, for one user and with no administrator. package.py defines VERSION, APP, ICON and INSTALLER.
 Unicode true
+; Wine without its 32-bit half can run only a 64-bit installer. Not every NSIS can make one.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma

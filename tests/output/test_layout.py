@@ -10,6 +10,7 @@ from engine.drawing.graph import drawn_tree, whole_tree
 from engine.drawing.layout import Box, lay_out
 from engine.drawing.options import Style
 from engine.drawing.search import find_nodes
+from engine.project.pruning import best_size
 from gui.picture.exports import start_painting
 from gui.picture.scene import build_scene
 from tests.helpers import finished
@@ -86,3 +87,10 @@ def test_search_by_column_value_class_and_number():
     tree = finished("tennis").tree
     found = {text: find_nodes(whole_tree(tree), text) for text in ("wind", "sunny", "yes", "#5", "")}
     assert found == {"wind": [2], "sunny": [3], "yes": [1, 5, 7], "#5": [5], "": []}
+
+
+def test_a_long_group_of_values_is_counted_and_no_value_is_cut():
+    lands = [f"Country number {n}" for n in range(30)]
+    rows = [["land", "y"], *([land, "ab"[place % 30 < 15]] for place, land in enumerate(lands * 6))]
+    drawn = whole_tree(best_size(finished(rows)).tree)
+    assert drawn.branch_to[1].label(80) == "Country number 0, Country number 1 or 13 more"

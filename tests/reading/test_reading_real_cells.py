@@ -4,10 +4,12 @@ from random import Random
 
 import pytest
 
+from engine.data.attribute import Kind
 from engine.data.conventions import Conventions
 from engine.data.schema import describe
 from engine.data.settings import Settings
 from engine.data.table import ReadOptions
+from engine.data.weights import looks_like_weights
 from engine.judge.scoring import score_table
 from engine.project import commands
 from engine.project.work import begin
@@ -121,3 +123,11 @@ def test_a_first_row_that_could_be_data_is_said_to_be_so():
         unsaid += len(table) < len(rows) and DOUBTFUL_HEADER not in table.notes
     assert unsaid == 0
     assert not any(sample.table().notes for sample in SAMPLES.values())
+
+
+def test_a_customer_export_with_unknown_ages():
+    rows = [[1000 + n, f"{60 + n % 9} kg", "unknown" if n % 8 == 0 else 18 + n % 50, "ab"[n % 2]] for n in range(200)]
+    schema = schema_of([["Cust No", "Weight", "Age", "Renewed"], *rows])
+    weight, age = (field.attribute for field in schema.used)
+    assert (age.name, age.kind, age.missing_count) == ("Age", Kind.NUMERIC, 25)
+    assert not looks_like_weights(weight)

@@ -201,3 +201,13 @@ def test_one_click_says_that_the_first_row_is_data_and_another_that_the_target_i
     app.click(app.workspace.notice.other_target)
     assert app.window.menus.target.box.view().isVisible()
     app.window.menus.target.box.hidePopup()
+
+
+def test_enter_goes_back_to_the_column_where_the_tabs_began(app):
+    app.press("New table")
+    type_cells(app, "red\tbig\tyes\nblue\tsmall\tno\n")
+    assert [column.cells.to_pylist() for column in app.document.work.table.columns[:3]] == [
+        ["red", "blue"],
+        ["big", "small"],
+        ["yes", "no"],
+    ]

@@ -28,7 +28,7 @@ from tests.driver import Driver
 
 EVERY_VIEW = (
     "Finish",
-    "Measure and limits",
+    "Settings",
     "Test",
     "Prune",
     "Predict",
@@ -102,7 +102,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(app, tmp_p
 @pytest.mark.parametrize(("product", "format"), [(product, name) for product in Product for name in FORMATS[product]])
 def test_every_format_has_a_preview_and_is_written(product, format, app):
     app.press("Finish")
-    path = app.export(f"out{FORMATS[product][format].suffix}", format, subject=product.value)
+    path = app.export(f"out{FORMATS[product][format]}", format, subject=product.value)
     dialog = app.window.export_dialog
     assert (
         "Outlook" in dialog.text.toPlainText() if product == Product.CODE else not dialog.preview.picture.image.isNull()

@@ -92,7 +92,7 @@ def test_a_cancelled_edit_leaves_the_screen_too(app, tab):
 
 
 def test_a_cancelled_setting_leaves_its_control_too(app):
-    app.press("Measure and limits")
+    app.press("Settings")
     levels = app.workspace.view("Settings").levels
     with app.held_up():
         levels.setValue(3)
@@ -150,13 +150,13 @@ def test_a_comma_is_no_decimal_mark_in_a_table_with_points(app):
 
 
 def test_space_after_settings_steps_and_presses_no_button(app):
-    app.press("Measure and limits")
+    app.press("Settings")
     app.workspace.view("Settings").levels.setFocus()
     tabs = app.workspace.side.tabBar()
     app.click(tabs, tabs.tabRect(0).center())
     app.key(Key.Key_Space)
     assert len(app.tree) == 4
-    app.press("Reset", "Measure and limits")
+    app.press("Reset", "Settings")
     app.workspace.view("Settings").levels.setFocus()
     app.click(tabs, tabs.tabRect(0).center())
     app.key(Key.Key_Space)
@@ -229,4 +229,5 @@ def test_the_form_forgets_the_last_tables_values(app, tab, tmp_path):
     app.press("Predict")
     app.dialogs.answers.append("Don't save")
     app.open(write_csv(tmp_path / "other.csv", [AGES[0], [77, "a"], [88, "b"]]))
+    app.press("Predict")
     assert app.workspace.view("Predict").fields["age"].text() == "77"

@@ -156,7 +156,7 @@ def test_side_by_side_measures_and_preview(app):
 
 
 def test_settings_rename_the_measure_and_set_limits(app):
-    app.press("Finish", "Measure and limits")
+    app.press("Finish", "Settings")
     panel = app.workspace.view("Settings")
     app.choose(panel.measure, "Gini")
     assert app.canvas.scene.cards[0].content[3:5] == ("Gini 0.459", "Gini gain 0.116")
@@ -212,7 +212,7 @@ def test_arrows_folding_focus_and_search(app):
 
 
 def test_undo_and_export_keys_work_from_a_field(app):
-    app.press("Finish", "Measure and limits")
+    app.press("Finish", "Settings")
     app.enter(app.workspace.view("Settings").levels, 1)
     app.key(Key.Key_Z, CTRL)
     assert len(app.tree) == 8

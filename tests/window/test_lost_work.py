@@ -75,7 +75,7 @@ def test_a_cancelled_series_writes_no_file(tmp_path):
 
 def test_cancel_does_not_claim_an_export_that_has_landed(app, tmp_path):
     app.press("Finish")
-    start_export(app, tmp_path / "step.png", "A PNG for each step")
+    start_export(app, tmp_path / "step.png", "A PNG for each")
     # The result cannot be delivered while this waits.
     for _ in range(6_000):
         if (tmp_path / "step-03.png").exists():

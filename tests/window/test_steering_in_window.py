@@ -31,7 +31,7 @@ def test_an_overgrown_tree_says_so_and_is_one_click_from_a_good_one(app):
     app.press("Finish")
     whole, notice = app.tree.leaf_count, app.workspace.overfit
     assert f"These {whole} leaves" in notice.text.text()
-    assert app.window.menus.button("finish").isEnabled()
+    assert app.window.menus.button("best-size").isVisible()
     app.click(notice.offer)
     assert (app.tree.leaf_count, notice.isHidden(), app.sentence[:19]) == (4, True, "Best size: 4 leaves")
     app.press("Reset", "Step")
@@ -103,7 +103,7 @@ def test_several_cuts_are_typed_and_missing_cells_join_any_branch(app):
 
 def test_the_settings_group_limit_and_reorder_the_growth(app):
     app.sample("Loans, easy to overfit")
-    app.press("Measure and limits")
+    app.press("Settings")
     panel = app.workspace.view("Settings")
     app.choose(panel.categories, "The best two")
     app.choose(panel.order, "The most useful")

@@ -86,7 +86,7 @@ def test_an_unstepped_tree_gives_a_worksheet_and_its_key_as_previewed(app):
 
 def test_the_decimals_and_the_weighted_gini_are_on_screen(app):
     settings = app.workspace.view("Settings")
-    app.press("Step", "Measure and limits")
+    app.press("Step", "Settings")
     app.enter(settings.decimals, 4)
     assert app.canvas.scene.cards[0].content.verdict == "gain 0.2467"
     app.choose(settings.measure, "Gini")

@@ -265,7 +265,7 @@ def test_presenting_on_a_projector_makes_the_tree_larger_and_loses_no_button(sam
     "view",
     [
         "Tree",
-        "Measure and limits",
+        "Settings",
         "Regions",
         "Overview",
         "Prune",

@@ -9,14 +9,16 @@ import numpy as np
 from engine.arrays import Array, RowGroups, cross_count, runs_in
 from engine.data.packing import Pack
 from engine.data.target import MEAN, Classes, Target
+from engine.id3.fast.boundaries import Boundaries
 from engine.id3.fast.disorder import weight_in
 from engine.id3.fast.sweep import Sweep, sweep_for
-from engine.id3.measures import SPREAD, Impurity
+from engine.id3.measures import ENTROPY, SPREAD, Impurity
 from engine.id3.rules import Rules
 from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
+_RARE_SHARE = 0.25
 # After the two sides of a split.
 OWN_BRANCH = 2
 
@@ -144,6 +146,14 @@ class Batch:
     @cached_property
     def sweep(self) -> Sweep:
         return sweep_for(self.impurity, self.statistics.astype(np.intp))
+
+    @cached_property
+    def boundaries(self) -> Boundaries | None:
+        """None where they do not apply, or would be no quicker than a sweep."""
+        counts = self.statistics.astype(np.intp)
+        if self.impurity is not ENTROPY or counts.shape[1] != 2 or not counts.all():
+            return None
+        return Boundaries(counts) if counts.min(1).sum() <= _RARE_SHARE * counts.sum() else None
 
     def best_cuts(self, remaining: Array) -> tuple[Array, Array]:
         return first_best_cuts(remaining, self.groups, self.weights, only_winners=self.only_winners)

@@ -27,7 +27,7 @@ _BATCH_ROWS = 1 << 15
 _PIECE_CELLS = 1 << 18
 _BATCHES_AT_ONCE = 16
 # From this size it pays to search a node of two classes by itself.
-_BOUNDED_ROWS = 12_000
+_BOUNDED_ROWS = 30_000
 _SCREENED_ROWS = 6_000
 
 

@@ -12,10 +12,17 @@ from engine.id3.fast.sweep import Sweep, sweep_for
 
 def counted_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     keys = batch.keys(pack, cells, smallest=np.uint32)
+    boundaries = None if pack.has_missing else batch.boundaries
+    if boundaries:
+        keys ^= boundaries.is_first_class_rare
     keys.sort(axis=1)
     if pack.has_missing:
         return _with_missing(batch, pack, keys)
-    if batch.statistics.shape == (1, 2):
+    if boundaries:
+        remaining, passed = boundaries.disorder(keys)
+        runs, best_ones = first_best_cuts(remaining, boundaries.groups, batch.weights, only_winners=batch.only_winners)
+        least, cuts = remaining.take(best_ones), runs // batch.node_count * keys.shape[1] + passed.take(best_ones) - 1
+    elif batch.statistics.shape == (1, 2):
         least, places = lowest_best_places(keys, batch.sums[:, 0], batch.impurity)
         runs = np.flatnonzero(least < np.inf)
         least, cuts = least[runs], runs * keys.shape[1] + places[runs]

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.arrays import Array, RowGroups
+from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.id3.fast.search import search
 from engine.id3.partition import divide, rows_at
 from engine.id3.question_list import QuestionList
 from engine.id3.questions import Question
+from engine.id3.rules import Rules
 from engine.id3.scores import TOLERANCE
 from engine.id3.tree import Tree
 from engine.wording import quoted
@@ -26,12 +29,25 @@ class Candidate:
     charge: float = 0.0
 
 
+# The panel, a force and the sentence that follows it all ask about the same node. Its key stands for its rows.
+_known: WeakKeyDictionary[Dataset, dict[tuple[Rules, int], list[Candidate]]] = WeakKeyDictionary()
+_MOST_KNOWN = 32
+
+
 def candidates_at(tree: Tree, node: int, rows: Array | None = None, **changes: Any) -> list[Candidate]:
     """The best question of each column that separates the node's rows, best first. `changes` are to the rules."""
     if not tree.dataset.attributes:
         return []
-    rows = rows_at(tree, node) if rows is None else rows
-    rules = replace(tree.rules, **changes)
+    rules, known = replace(tree.rules, **changes), _known.setdefault(tree.dataset, {})
+    if (candidates := known.get((rules, tree.key(node)))) is None:
+        candidates = _searched(tree, node, rows_at(tree, node) if rows is None else rows, rules)
+        if len(known) >= _MOST_KNOWN:
+            known.clear()
+        known[rules, tree.key(node)] = candidates
+    return list(candidates)
+
+
+def _searched(tree: Tree, node: int, rows: Array, rules: Rules) -> list[Candidate]:
     found = next(search(tree.dataset, rules, RowGroups.single(rows), tree.statistics[node : node + 1]))
     scores, scale = found.scores[:, 0], float(found.scales[0])
     usable = np.flatnonzero(scores > -np.inf)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from engine.progress import report
+from engine.progress import THREADS, in_parallel, report
 from engine.wording import NOT_IN_XML
 from gui.picture.fonts import FAMILY
 from gui.picture.sheet import Printable, Sheet
@@ -96,12 +96,17 @@ def as_pdf(sheet: Printable, *more: Printable) -> bytes:
 def as_gif(sheets: Sequence[Sheet]) -> bytes:
     from PIL import Image
 
-    frames = []
-    for index, sheet in enumerate(sheets):
-        report(index / len(sheets))
+    def with_few_colours(frame: Image.Image) -> Image.Image:
+        return frame.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+
+    def drawn(sheet: Sheet) -> Image.Image:
         image = as_image(sheet, _GIF_WIDTH if sheet.picture.size else None)
-        frame = Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX")
-        frames.append(frame.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
+
+    frames = []
+    for first in range(0, len(sheets), THREADS):
+        report(first / len(sheets))
+        frames += in_parallel(with_few_colours, map(drawn, sheets[first : first + THREADS]))
     buffer, durations = io.BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     frames[0].save(buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return buffer.getvalue()

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.schema import describe
 from engine.data.settings import Settings
-from engine.drawing.options import Picture
+from engine.drawing.graph import whole_tree
+from engine.drawing.options import Handout, HandoutKind, Picture, Versions
+from engine.drawing.search import find_nodes
 from engine.explain.columns import DEFAULT_BINNING, overview
 from engine.export import formats
-from engine.export.tables import export_predictions
+from engine.export.tables import export_predictions, export_segments
 from engine.judge.prune import Method
 from engine.judge.scoring import score_table
 from engine.judge.stability import stability_at
@@ -61,7 +63,20 @@ def tasks(folder, rows):
         "The same from file to CSV",
         lambda: export_predictions(folder / "out.csv", History(work), read_table(many.source), {}),
     )
-    for suffix in formats.SUFFIXES:
+    yield "Search the nodes", lambda: find_nodes(whole_tree(work.tree), "x3")
+    yield "Export segments to Excel", partial(export_segments, folder / "out.xlsx", History(work))
+    small = History(best_size(work))
+    for name, suffix, picture in (
+        ("PowerPoint slides", ".pptx", Picture(frames="level")),
+        ("a worked solution", ".pdf", Picture(handout=Handout())),
+        ("a worksheet in LaTeX", ".tex", Picture(handout=Handout(HandoutKind.WORKSHEET))),
+        ("10 versions", ".pdf", Picture(handout=Handout(HandoutKind.WORKSHEET_AND_KEY, Versions(10, 1, True)))),
+    ):
+        yield (
+            f"Export {name}, at the best size",
+            partial(formats.export_picture, folder / f"out{suffix}", small, picture, pictures),
+        )
+    for suffix in (each for each in formats.SUFFIXES if each not in (".pptx", ".tex", ".xlsx")):
         arguments = folder / f"out{suffix}", History(work)
         if suffix in formats.PICTURE_SUFFIXES:
             yield f"Export {suffix}", partial(formats.export_picture, *arguments, Picture(), pictures)

@@ -10,14 +10,15 @@ from engine.data.bins import Binning
 from engine.data.settings import Settings
 from engine.explain.curve import threshold_curve
 from engine.explain.working import work_out
-from engine.id3 import moves
+from engine.id3 import candidates, moves
 from engine.id3.candidates import candidates_at
-from engine.id3.fast import search
+from engine.id3.fast import batch, search
 from engine.id3.measures import MEASURES
 from engine.id3.partition import rows_at
 from engine.id3.scores import deviation
 from engine.judge.examples import held_out
 from engine.judge.predict import end_nodes
+from engine.project import commands
 from tests.growing.textbook import id3, nested
 from tests.helpers import (
     CRITERIA,
@@ -186,3 +187,27 @@ def test_screening_never_rules_out_the_winner(criterion, monkeypatch):
     expected = finished(rows, settings, criterion=criterion, max_depth=5).tree
     monkeypatch.setattr(search, "_SCREENED_ROWS", 2)
     assert bytes_of(finished(rows, settings, criterion=criterion, max_depth=5).tree) == bytes_of(expected)
+
+
+@pytest.mark.parametrize("criterion", ["gain", "gain-ratio"])
+def test_thresholds_beside_rare_rows_grow_the_tree_that_all_thresholds_grow(criterion, monkeypatch):
+    random = np.random.default_rng(5)
+    for share in (0.02, 0.2, 0.5, 0.95):
+        labels = random.random(600) < share
+        columns = [np.round(random.normal(size=600) + labels / 2, digits) + 9 for digits in (0, 1, 2, 6)]
+        rows = [[*"abcde", "class"], *zip(*columns, [2.5] * 600, np.where(labels, "Y", "N"), strict=True)]
+        trees = []
+        for most_rare in (0, 1):
+            monkeypatch.setattr(batch, "_RARE_SHARE", most_rare)
+            trees.append(finished(rows, criterion=criterion).tree)
+        assert trees[0].keys.tolist() == trees[1].keys.tolist()
+        assert trees[0].best_score == pytest.approx(trees[1].best_score, abs=1e-13)
+
+
+def test_a_force_searches_its_node_once(monkeypatch):
+    searches, real = [], candidates.search
+    monkeypatch.setattr(candidates, "search", lambda *arguments: searches.append(1) or real(*arguments))
+    work = work_on("iris")
+    candidates_at(work.tree, 0)
+    commands.force(work, work.tree.key(0), candidates.best_question(work.tree, 0, 1))
+    assert len(searches) == 1

@@ -54,8 +54,7 @@ class Boundaries:
             index = passed[..., side] + self._nodes
             terms = self._size_terms.take(index)
             index -= self._rare_before + side
-            terms -= self._common_terms.take(index)
-            terms -= self._rare_terms[side]
+            terms -= self._common_terms.take(index) + self._rare_terms[side]
             np.putmask(terms, neighbour == own, np.inf)
             remaining[..., side] = terms
         return remaining.reshape(lines, -1), passed.reshape(lines, -1)

@@ -27,7 +27,7 @@ def check(program, folder):
     assert (folder / "tree.png").read_bytes().startswith(b"\x89PNG")
     assert "país = Perú: sí" in run("tree.treestep", "--export", "-").stdout
     assert "a = x: y" in run("table.json", "--export", "-").stdout
-    assert run("table.csv", "--frames", "--export", "deck.pptx").returncode == 0
+    assert run("table.csv", "--frames", "step", "--export", "deck.pptx").returncode == 0
     assert "Predicting" in run("tree.xlsx", "--export", "-").stdout
     (folder / "cut.sav").write_bytes(b"$FL2@(#) SPSS DATA FILE")
     assert "not a readable SPSS" in run("cut.sav", "--export", "-").stderr

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QSettings
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 import main
 from engine.project import commands
 from engine.project.changes import Change
+from engine.project.interest import set_interest
 from gui.shell.app import tune_interpreter
 from gui.state.jobs import Purpose
 from tests.benchmarks.tables import csv_file, frame, heading, line
@@ -59,6 +61,19 @@ def actions(app):
     ]
     views = [("Overview", press("Overview")), ("Regions", press("Regions"))]
     views += [("Back, with Regions", press("Back")), ("Step, with Regions", press("Step")), ("Cards", press("Cards"))]
+
+    def search():
+        app.window.find_node()
+        app.workspace.search.field.setText("x3")
+
+    def results(name):
+        return name, lambda: app.workspace.show_results(name)
+
+    interest = partial(app.document.do, Change.INTEREST, lambda work: set_interest(work, work.tree.dataset.classes[1]))
+    views += [("Find nodes", search), ("Close the search", app.workspace.search.close_search)]
+    views += [("Export's preview", press("Export")), ("Close Export", lambda: app.window.export_dialog.reject())]
+    views += [results("Segments"), ("A class of interest", interest), results("Cut-off"), results("Test")]
+    views += [("Columns", press("Columns")), ("Data", press("Data")), ("Tree", press("Tree"))]
     return moves + [(f"{name}, finished tree", action) for name, action in finished * 3] + views
 
 

@@ -4,6 +4,8 @@ import os
 import threading
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Off screen on Windows, Qt knows no system fonts, and warns unless it is given a folder of some.
+os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.path.dirname(__file__), "..", "resources", "fonts"))
 
 import gui  # noqa: F401  It must come before PySide.
 

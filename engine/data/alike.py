@@ -55,7 +55,9 @@ def codes_among(labels: tuple[str, ...], texts: Texts) -> Array:
 def conventions_of(model: Attribute, conventions: Conventions) -> Conventions:
     """For the numbers or dates that other cells leave in doubt."""
     if model.kind == Kind.DATE:
-        return replace(conventions, date_order=model.spelling or conventions.date_order)
+        return replace(
+            conventions, date_order=model.spelling or conventions.date_order, own_latest_year=model.latest_year
+        )
     return replace(conventions, decimal_mark=model.spelling or conventions.decimal_mark, unit=model.unit)
 
 

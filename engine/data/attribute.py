@@ -38,6 +38,8 @@ class Attribute:
     # How numbers or dates were spelled, so that other files are read the same way.
     spelling: str = ""
     unit: str = ""
+    # For dates: the latest that a year of two digits can stand for.
+    latest_year: int | None = None
     # The numbers that the categories were made from and, if they are bins, where they were cut.
     source: "Attribute | None" = None
     edges: tuple[float, ...] | None = None

@@ -83,6 +83,15 @@ def _may_be_merged(texts: pa.Array, edition: int) -> Array:
     return np.bincount(codes)[codes] > 1
 
 
+def _with_turkish_words_apart(texts: Sequence[str], keys: list[str]) -> list[str]:
+    """In small letters, sınır and sinir are two words. Only a capital I can stand for either letter."""
+    dotless: dict[str, set[tuple[bool, ...]]] = defaultdict(set)
+    for text, key in zip(texts, keys, strict=True):
+        if "I" not in text:
+            dotless[key].add(tuple(letter == "ı" for letter in text if letter in "ıiİ"))
+    return [f" {text}" if len(dotless[key]) > 1 else key for text, key in zip(texts, keys, strict=True)]
+
+
 def merge_spellings(
     texts: Sequence[str], count_rows: Callable[[], Array], edition: int, *, exact: bool
 ) -> tuple[tuple[str, ...], Array, str]:
@@ -91,6 +100,7 @@ def merge_spellings(
     if not exact:
         is_pair = is_letter_pair(texts)
         keys = [text.casefold() if is_pair else spelling_key(text, edition) for text in texts]
+        keys = _with_turkish_words_apart(texts, keys) if len(set(keys)) < len(keys) else keys
     uses: dict[str, int] = defaultdict(int)
     if len(set(keys)) < len(keys):
         for text, count in zip(texts, count_rows().tolist(), strict=True):

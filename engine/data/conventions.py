@@ -22,5 +22,6 @@ class Conventions:
     # A project keeps these two as they were when it was made.
     latest_year: int = date.today().year + YEARS_AHEAD
     edition: int = LATEST_EDITION
-    # While one column is read as another was: the unit after its numbers.
+    # While one column is read as another was: the unit after its numbers, and the latest of its two-digit years.
     unit: str = ""
+    own_latest_year: int | None = None

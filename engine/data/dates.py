@@ -79,6 +79,8 @@ SHORT_FORMS = {
 }
 # Matches whatever might be a date or a time.
 DATE_LIKE = "|".join([FULL_DATE, *(f"{form}.*" for forms in SHORT_FORMS.values() for form, _ in forms)])
+# A run of years that ends further off than this is taken to lie in the past.
+_FURTHEST_RUN = 25
 
 
 def read_dates(texts: pa.Array, conventions: Conventions) -> Reading:
@@ -97,15 +99,39 @@ def read_dates(texts: pa.Array, conventions: Conventions) -> Reading:
 
 
 def _form_of(texts: pa.Array, conventions: Conventions) -> str:
-    """Jan-29 is a day of January if 29 could not well be a year; Dec-11 is a month of 2011."""
     texts = texts.filter(matches(texts, r"\d"))
     if 2 * np.count_nonzero(matches(texts, _CLOCK)) > len(texts):
-        return CLOCK
+        # 58:10 beside 1:02:15 may be minutes or hours.
+        is_unclear = matches(texts, r"^(?:2[4-9]|[3-9]\d):\d\d$").any() and matches(texts, ":.*:").any()
+        return "" if is_unclear else CLOCK
     if not len(texts) or not matches(texts, "|".join(pattern for pattern, _ in SHORT_FORMS[NO_YEAR])).all():
         return ""
-    highest = pc.max(pc.replace_substring_regex(texts, r"\D", "").cast(pa.int64())).as_py()
-    is_in_the_future = 2000 + highest > conventions.latest_year - YEARS_AHEAD
-    return NO_YEAR if is_in_the_future or matches(texts, r"^\d|\D\d$").any() else ""
+    return NO_YEAR if matches(texts, r"^\d|\D\d$").any() or _are_days(texts, conventions) else ""
+
+
+def _are_days(texts: pa.Array, conventions: Conventions) -> bool:
+    """Whether the numbers of Jan-29 and Dec-11 are days. A year would have many months, and a month many days."""
+    numbers = np.unique(pc.replace_substring_regex(texts, r"\D", "").cast(pa.int64()))
+    months = len(pc.utf8_slice_codeunits(texts, 0, 3).unique())
+    is_a_run = numbers[-1] - numbers[0] < len(numbers)
+    if is_a_run and len(texts) >= 4 * len(numbers) and months > len(numbers):
+        return False
+    is_in_the_future = 2000 + numbers[-1] > conventions.latest_year - YEARS_AHEAD
+    return bool(is_in_the_future or (not is_a_run and months <= 3 and len(texts) >= 3 * months))
+
+
+def _latest_year(short_years: Array, conventions: Conventions) -> int:
+    """The usual one, unless it would tear a run of years such as 28 to 36 a century apart."""
+    usual = conventions.latest_year
+    if conventions.own_latest_year or conventions.edition < 3 or not len(short_years):
+        return conventions.own_latest_year or usual
+    years = np.unique(full_year(short_years, usual))
+    gaps = np.diff(years, append=years[0] + 100)
+    if gaps[-1] > YEARS_AHEAD or gaps.max() <= YEARS_AHEAD:
+        return usual
+    last = int(years[gaps.argmax()])
+    last += 100 if last + 100 <= usual + _FURTHEST_RUN else 0
+    return last + int(gaps.max()) // 2
 
 
 def _read_full_dates(texts: pa.Array, conventions: Conventions) -> Reading:
@@ -122,7 +148,8 @@ def _read_full_dates(texts: pa.Array, conventions: Conventions) -> Reading:
 
     a, b, c = field("a"), field("b"), field("c")
     year_first = matches(text("a"), r"\d{4}")
-    year = np.where(year_first, a, np.where(c > 99, c, full_year(c, conventions.latest_year)))
+    latest = _latest_year(c[matches(text("c"), r"^\d\d$") & ~year_first], conventions)
+    year = np.where(year_first, a, np.where(c > 99, c, full_year(c, latest)))
     always_month = matches(text("a"), "[a-z]")
     always_day = matches(text("b"), "[a-z]") | (matches(text("mark"), r"\.") & ~always_month)
     either = ~(year_first | always_month | always_day) & (a != b)
@@ -139,7 +166,7 @@ def _read_full_dates(texts: pa.Array, conventions: Conventions) -> Reading:
         zone = np.where(matches(text("zone"), "."), zone, 60 * _hours_ahead(text("zone_name").fill_null("")))
     seconds = (hour * 60 + field("minute") - zone) * 60 + field("second")
     doubtful = int(either.argmax()) if either.any() and not order else None
-    return Reading(_midnight(year, month, day) + seconds, order, doubtful)
+    return Reading(_midnight(year, month, day) + seconds, order, doubtful, latest_year=latest)
 
 
 def full_year(last_two_digits: Any, latest: int) -> Any:

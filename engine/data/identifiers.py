@@ -35,7 +35,7 @@ _STAMP_NAME = re.compile(
     r"|(?:date[ _]?)?(?:submitted|started|created)(?:[ _]at)?|zeitstempel|marca temporal|horodate?ur|horodatage"
     r"|carimbo de data/hora|informazioni cronologiche|tijdstempel|zaman damgası|отметка времени|时间戳记|タイムスタンプ"
 )
-_CLASS_NAME = re.compile(r"(?i)class|target|label|outcome|y")
+_CLASS_NAME = re.compile(r"(?i)class|target|label|outcome|y|species|animal|diagnosis")
 _MANY_WORDS = 20
 
 
@@ -84,7 +84,7 @@ def reason_not_to_predict(attribute: Attribute, aside: Reason | None) -> str | N
     if aside:
         return "a list of ticks" if aside == SEVERAL_TICKS else aside.brief
     if attribute.distinct_count == 1 and rows > 2:
-        return "the same in every row"
+        return "the same in every filled row" if attribute.missing_count else "the same in every row"
     if attribute.missing_count > (0.3 if _WRITE_IN_NAME.search(attribute.name) else 0.7) * rows:
         return "mostly empty"
     if attribute.kind == Kind.DATE and attribute.distinct_count > min(MOST_NUMERIC_CLASSES, max(rows / 2, 3)):

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Array
-from engine.data.attribute import Attribute, Kind
+from engine.data.attribute import NO_YEAR, Attribute, Kind
 from engine.data.categories import MANY_VALUES, WHOLE_ENDING, key_categories, merge_spellings
 from engine.data.conventions import Conventions
 from engine.data.dates import DATE_LIKE, FULL_DATE, read_dates
@@ -195,7 +195,12 @@ def _measured(
     column: Column, texts: Texts, reading: Reading, kind: Kind, misfit: int | None = None, unread: int = 0
 ) -> Interpreted:
     attribute = Attribute(
-        column.name, kind, reading.values.take(texts.of_row), spelling=reading.spelling, unit=reading.unit
+        column.name,
+        kind,
+        reading.values.take(texts.of_row),
+        spelling=reading.spelling,
+        unit=reading.unit,
+        latest_year=reading.latest_year,
     )
     if misfit is not None:
         what = "dates" if kind == Kind.DATE else "numbers"
@@ -204,6 +209,9 @@ def _measured(
     elif kind == Kind.NUMERIC and (units := mixed_units(texts.texts.filter(~texts.not_a_number))):
         note = f"The units differ, as in {listed([*map(quoted, units)])}; the numbers are taken as written."
         attribute = replace(attribute, note=note)
+    elif reading.spelling == NO_YEAR and not matches(texts.texts, r"^\d|\D\d$").any():
+        example = quoted(column.text(texts.first_row(~texts.not_a_number)))
+        attribute = replace(attribute, note=f"The number in {example} is read as a day. Write a year with four digits.")
     doubtful = None if reading.doubtful is None else int((texts.of_row == reading.doubtful).argmax())
     return Interpreted(attribute, misfit, doubtful)
 

@@ -38,6 +38,7 @@ class Reading(NamedTuple):
     # The index of a text that can be read in two ways, if nothing settles which.
     doubtful: int | None = None
     unit: str = ""
+    latest_year: int | None = None
 
 
 def matches(texts: pa.Array, pattern: str) -> Array:

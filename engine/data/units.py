@@ -10,7 +10,7 @@ from engine.data.numbers import matches
 _WITH_WORDS = re.compile(r"[-+−]?[.,]?\d[\d.,'’ ]*?( ?)(°? ?[^\W\d_]+(?:[/ ][^\W\d_]+)?[²³]?|°)\.?")
 # These make a rank, a code, a range or a multiple of the number.
 _NOT_UNITS = re.compile(r"(?i)st|nd|rd|th|[ap]m|(?:or|and|to) .*|plus")
-_NOT_UNITS_WHEN_JOINED = re.compile(r"[A-Z]|s")
+_NOT_UNITS_WHEN_JOINED = re.compile(r"[A-Z]|[sp]|(?i:x+[ls])")
 _SAMPLE, _FEWEST_VALUES = 500, 3
 
 

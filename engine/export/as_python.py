@@ -61,7 +61,7 @@ def as_python(trees: Sequence[Tree], conventions: Conventions, recodings: Sequen
         "_TURKISH_I": TURKISH_I if conventions.edition > 2 else "i",
         "_SHORT_FORMS": SHORT_FORMS,
         "_ZONES": ZONES if conventions.edition > 2 else {},
-        "_LATEST_YEAR": conventions.latest_year,
+        "_LATEST_YEARS": {a.name: a.latest_year or conventions.latest_year for a in written if a.kind == Kind.DATE},
         "_FULL_DATE": FULL_DATE,
         "_DATE_FIELDS": DATE_FIELDS,
         "_MONTHS": MONTHS,

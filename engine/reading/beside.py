@@ -24,8 +24,9 @@ def columns_of_table(rows: Sequence[Sequence[str]]) -> range:
         cells = is_filled[own[0] : own[-1] + 1, part]
         is_named = cells[:3].all(1).any()
         reaches_the_end = cells[-max(len(cells) // 5, 1) :].any()
+        is_mostly_filled = cells[0].all() and cells.all(1).mean() > 0.65
         goes_on_below = is_filled[own[-1] + 1 :, part].any(1).sum() > is_filled[own[-1] + 1 :, main].any(1).sum()
-        return bool(is_named and reaches_the_end and not goes_on_below)
+        return bool(is_named and (reaches_the_end or is_mostly_filled) and not goes_on_below)
 
     kept = [part for part in parts if part is main or belongs(part)]
     return range(0 if kept[0] is parts[0] else kept[0].start, len(used) if kept[-1] is parts[-1] else kept[-1].stop)

@@ -165,6 +165,11 @@ def could_be_data(header: Sequence[str], rows: Rows) -> bool:
         for cell, own in pairs
     ):
         return False
+    if any(
+        not re.search(r"\d", cell) and all(re.search(r"\d", row[place]) for row in rows)
+        for place, cell in enumerate(header)
+    ):
+        return False
     # Names with capitals above words with none are plainly names.
     return all(any(cell[0].isupper() == row[place][:1].isupper() for row in rows) for place, cell in enumerate(header))
 

@@ -52,7 +52,7 @@ def summary(results):
 
 
 def run(options):
-    peers = json.loads((TABLES / "peers.json").read_text())
+    peers = json.loads((TABLES / "peers.json").read_text("utf-8"))
     ours = {
         "TreeStep, `--prune`": lambda work: prune(commands.finish(work), methods_for(work.tree.target)[0]),
         **{f"TreeStep, `--best --seed {seed}`": best_size for seed in range(1, 5)},

@@ -86,7 +86,7 @@ def frames_a_second(canvas, move):
 
 
 def memory(field):
-    return int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0]) // 1024
+    return int(Path("/proc/self/status").read_text("utf-8").split(f"{field}:")[1].split()[0]) // 1024
 
 
 def run(options):

@@ -42,11 +42,11 @@ def test_wekas_trees_node_for_node_with_their_gains_and_ratios(name, exported):
         )
         if node["parent"] is not None:
             built[node["parent"]]["children"][node["branch"]] = built[-1]
-    assert built[0] == json.loads(path.with_suffix(".tree.json").read_text())
+    assert built[0] == json.loads(path.with_suffix(".tree.json").read_text("utf-8"))
 
     table = read_table(path)
     tree = begin(table, Settings(kinds=dict.fromkeys(table.names, Kind.CATEGORICAL))).tree
-    expected = json.loads(path.with_suffix(".gains.json").read_text())
+    expected = json.loads(path.with_suffix(".gains.json").read_text("utf-8"))
     for key, criterion in (("info_gain", GAIN), ("gain_ratio", GAIN_RATIO)):
         ours = {
             tree.dataset.attributes[c.question.attribute].name: c.score

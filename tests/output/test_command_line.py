@@ -108,4 +108,4 @@ def test_a_file_that_another_program_holds_is_to_be_closed(cli, tmp_path):
     results = cli(held, "--export", "-"), cli(TENNIS, "--export", held)
     _winapi.CloseHandle(handle)
     assert [(status, "Close it there" in messages) for status, _, messages in results] == [(2, True)] * 2
-    assert held.read_text() == "a,b\nx,y\n"
+    assert held.read_text("utf-8") == "a,b\nx,y\n"

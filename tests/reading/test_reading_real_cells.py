@@ -1,5 +1,6 @@
 """Cells, targets and columns as real files have them."""
 
+import runpy
 from random import Random
 
 import pytest
@@ -17,7 +18,7 @@ from engine.reading.files import read_table
 from engine.reading.tabulate import DOUBTFUL_HEADER
 from engine.resources import SAMPLES
 from engine.wording import MISSING
-from tests.helpers import exported_function, table_of
+from tests.helpers import exported_function, table_of, write_csv
 
 
 def schema_of(rows, separator=";", **settings):
@@ -131,3 +132,49 @@ def test_a_customer_export_with_unknown_ages():
     weight, age = (field.attribute for field in schema.used)
     assert (age.name, age.kind, age.missing_count) == ("Age", Kind.NUMERIC, 25)
     assert not looks_like_weights(weight)
+
+
+def first_attribute(cells):
+    return schema_of([["a", "class"], *([cell, "yn"[n % 2]] for n, cell in enumerate(cells * 2))]).fields[0].attribute
+
+
+@pytest.mark.parametrize(
+    ("cells", "first", "last"),
+    [
+        ([f"15/03/{year}" for year in range(28, 37)], "2028-03-15", "2036-03-15"),
+        ([f"15/03/{year}" for year in range(25, 96)], "1925-03-15", "1995-03-15"),
+        (
+            [f"{month}-{year}" for year in (28, 29, 30) for month in ("Jan", "Apr", "Jul", "Oct")],
+            "2028-01-01",
+            "2030-10-01",
+        ),
+        ([f"{month}-{day}" for month in ("Mar", "Apr") for day in ("01", "08", "15")], "2000-03-01", "2000-04-15"),
+    ],
+)
+def test_short_dates_keep_the_order_of_their_column(cells, first, last):
+    days = first_attribute(cells).values[: len(cells)].astype("datetime64[s]").astype("datetime64[D]")
+    assert (str(days[0]), str(days[-1]), sorted(days) == list(days)) == (first, last, True)
+
+
+@pytest.mark.parametrize(
+    "cells", [["2XL", "3XL", "4XL"], ["480p", "720p", "1080p"], ["sinir", "sınır"], ["19:45", "58:10", "1:02:15"]]
+)
+def test_these_stay_as_written(cells):
+    assert sorted(first_attribute(cells).labels) == sorted(cells)
+
+
+def test_a_new_date_takes_the_century_of_its_column(cli, tmp_path):
+    rows = [["expires", "class"], *([f"15/03/{year}", "ab"[year > 33]] for year in range(28, 37))]
+    new = write_csv(tmp_path / "new.csv", [["expires"], ["15/03/35"]])
+    exports = "--export", tmp_path / "out.csv", "--export", tmp_path / "model.py"
+    assert cli(write_csv(tmp_path / "t.csv", rows), "--predict", new, *exports)[0] == 0
+    assert "15/03/35,b" in (tmp_path / "out.csv").read_text("utf-8")
+    assert runpy.run_path(tmp_path / "model.py")["predict"]({"expires": "15/03/35"}) == "b"
+
+
+def test_columns_beyond_a_spacer_may_be_unfilled_at_the_end():
+    rows = [
+        f"{20 + n},{'mf'[n % 2]},{'yn'[n % 3 > 0]},," + (f"{100 + n},{'ab'[n % 2]}" if n < 15 else ",")
+        for n in range(20)
+    ]
+    assert read_table("\n".join(["age,sex,smoker,,bp,outcome", *rows]).encode()).names[-1] == "outcome"

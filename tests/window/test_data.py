@@ -43,7 +43,7 @@ def test_an_edit_changes_the_tree_keeps_forced_splits_and_spares_the_file(app, t
     assert app.titles() == ["b?", "yes", "a?", "yes", "no"]
     app.press("Undo")
     assert len(app.titles()) == 7
-    assert path.read_text().split() == [",".join(row) for row in XOR]
+    assert path.read_text("utf-8").split() == [",".join(row) for row in XOR]
 
 
 def test_an_identifier_is_set_aside_and_can_be_brought_back(app, tmp_path):

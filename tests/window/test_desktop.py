@@ -96,7 +96,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(app, tmp_p
     app.document.do(Change.STEP, lambda work: 1 / 0)
     app.press("Step")
     assert ("went wrong" in app.dialogs.told[0], kept, len(app.tree)) == (True, [4], 6)
-    assert "ZeroDivisionError" in (tmp_path / "log").read_text()
+    assert "ZeroDivisionError" in (tmp_path / "log").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("product", "format"), [(product, name) for product in Product for name in FORMATS[product]])
@@ -177,12 +177,13 @@ def test_the_menu_entry_starts_the_app(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert cli("--add-to-menu")[0] == 0
     entry = dict(
-        line.split("=", 1) for line in (tmp_path / "applications" / "treestep.desktop").read_text().splitlines()[1:]
+        line.split("=", 1)
+        for line in (tmp_path / "applications" / "treestep.desktop").read_text("utf-8").splitlines()[1:]
     )
     assert subprocess.run([*shlex.split(entry["Exec"])[:-1], "--version"], capture_output=True).stdout.startswith(
         b"TreeStep"
     )
-    assert entry["MimeType"].rstrip(";") in (tmp_path / "mime" / "packages" / "treestep.xml").read_text()
+    assert entry["MimeType"].rstrip(";") in (tmp_path / "mime" / "packages" / "treestep.xml").read_text("utf-8")
     with pytest.raises(InputError, match="apt install some-package"):
         system.check_qt({"libnot-there.so.1": "some-package"})
 

@@ -61,7 +61,10 @@ def test_opening_another_table_does_not_drop_an_export(app, tmp_path):
     with app.held_up():
         app.window.filing.open(write_csv(tmp_path / "xor.csv", XOR))
         start_export(app, tmp_path / "tree.json", "JSON")
-    assert ('"target": "Play"' in (tmp_path / "tree.json").read_text(), len(app.document.work.table)) == (True, 4)
+    assert ('"target": "Play"' in (tmp_path / "tree.json").read_text("utf-8"), len(app.document.work.table)) == (
+        True,
+        4,
+    )
 
 
 def test_a_cancelled_series_writes_no_file(tmp_path):
@@ -70,7 +73,7 @@ def test_a_cancelled_series_writes_no_file(tmp_path):
     files = {tmp_path / "a": b"new", tmp_path / "b": lambda file: watcher.cancel(), tmp_path / "c": b"new"}
     with progress.watched_by(watcher), pytest.raises(progress.Cancelled):
         writing.write_files(files)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "old")]
+    assert [(path.name, path.read_text("utf-8")) for path in tmp_path.iterdir()] == [("a", "old")]
 
 
 def test_cancel_does_not_claim_an_export_that_has_landed(app, tmp_path):
@@ -86,6 +89,7 @@ def test_cancel_does_not_claim_an_export_that_has_landed(app, tmp_path):
     assert app.sentence.startswith("Exported. Wrote 4 pictures")
 
 
+@pytest.mark.qt_log_ignore("locking error", extend=True)
 def test_a_failed_spare_copy_is_told_once(app, tmp_path):
     recovery = Recovery(app.document, tmp_path / "no such folder")
     app.force("Wind")

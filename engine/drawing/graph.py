@@ -94,29 +94,23 @@ class DrawnTree:
         shown = np.append(root, np.sort(tree.children_of(opened)))
         is_folded = tree.is_split[shown] & ~np.isin(shown, opened)
         hidden = tree.descendant_count[shown] * is_folded if is_folded.any() else np.zeros(len(shown), int)
+        splits: dict[int, Split] = {}
         for start in range(0, len(shown), _AT_ONCE):
             report()
-            self._add(shown[start : start + _AT_ONCE], hidden[start : start + _AT_ONCE])
+            self._add(shown[start : start + _AT_ONCE], hidden[start : start + _AT_ONCE], splits)
         for parent in _with_empty_values(tree, np.sort(opened)):
             self.graph.add_node(-1 - parent, drawn=Node(parent, is_empty=True))
-            self.graph.add_edge(parent, -1 - parent, number=None)
+            self.graph.add_edge(parent, -1 - parent, branch=Branch(splits[parent], None))
 
-    def _add(self, nodes: Array, hidden: Array) -> None:
+    def _add(self, nodes: Array, hidden: Array, splits: dict[int, Split]) -> None:
         tree, attributes = self.tree, self.tree.dataset.attributes
-        facts = (
-            nodes,
-            hidden,
-            tree.is_split[nodes],
-            tree.questions.attributes[nodes],
-            tree.parent[nodes],
-            tree.branch[nodes],
-        )
-        for node, below, is_split, asked, parent, number in zip(*(each.tolist() for each in facts), strict=True):
-            self.graph.add_node(
-                node, drawn=Node(node, Split(tree, node, attributes[asked]) if is_split else None, below)
-            )
+        asking = nodes[tree.is_split[nodes]]
+        for node, index in zip(asking.tolist(), tree.questions.attributes[asking].tolist(), strict=True):
+            splits[node] = Split(tree, node, attributes[index])
+        for node, below, parent, number in np.array([nodes, hidden, tree.parent[nodes], tree.branch[nodes]]).T.tolist():
+            self.graph.add_node(node, drawn=Node(node, splits.get(node), below))
             if node != self.root:
-                self.graph.add_edge(parent, node, number=number)
+                self.graph.add_edge(parent, node, branch=Branch(splits[parent], number))
 
     def __len__(self) -> int:
         return len(self.graph)
@@ -129,13 +123,12 @@ class DrawnTree:
 
     def branches_of(self, node: int) -> dict[int, Branch]:
         """By the node that each leads to."""
-        split = self[node].split
-        return {child: Branch(split, edge["number"]) for child, edge in self.graph[node].items()} if split else {}
+        return {child: edge["branch"] for child, edge in self.graph[node].items()}
 
     @cached_property
     def branch_to(self) -> dict[int, Branch]:
-        splits = {node: drawn.split for node, drawn in self.nodes() if drawn.split}
-        return {child: Branch(splits[parent], number) for parent, child, number in self.graph.edges(data="number")}
+        # Not by `graph.edges`: that view makes a cycle, which would keep the tree in memory long after its use.
+        return {child: edge["branch"] for _, edges in self.graph.adjacency() for child, edge in edges.items()}
 
     @property
     def real_nodes(self) -> list[int]:

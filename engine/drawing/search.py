@@ -6,7 +6,6 @@ from engine.data.attribute import Attribute
 from engine.drawing.graph import DrawnTree
 from engine.id3.conditions import OneOf
 from engine.id3.questions import Cuts
-from engine.progress import report
 
 
 def find_nodes(drawn: DrawnTree, text: str) -> list[int]:
@@ -27,8 +26,6 @@ def find_nodes(drawn: DrawnTree, text: str) -> list[int]:
     may_be_threshold = any(map(str.isdigit, wanted))
     found = {int(wanted[1:])} if wanted.startswith("#") and wanted[1:].isdecimal() else set()
     for node, (_, split, _, is_empty) in drawn.nodes():
-        if node % 5_000 == 0:
-            report()
         if split is None:
             if not is_empty and predictions[node] in classes:
                 found.add(node)
@@ -42,4 +39,4 @@ def find_nodes(drawn: DrawnTree, text: str) -> list[int]:
             for child, branch in drawn.branches_of(node).items():
                 if isinstance(condition := branch.condition, OneOf) and not codes.isdisjoint(condition.codes):
                     found.add(child)
-    return sorted(filter(drawn.graph.has_node, found))
+    return sorted(node for node in found if 0 <= node < len(tree))

@@ -55,4 +55,6 @@ def with_declared_dates(column: Column, pattern: str) -> Column:
         moments = moments.mask(too_late, moments - pd.DateOffset(years=100))
     has_day = any(code in form for code in ("%y", "%Y", "%m", "%b", "%B", "%d"))
     texts = moments.dt.strftime("%Y-%m-%d %H:%M:%S.%f" if has_day else "%H:%M:%S.%f").str.removesuffix(".000000")
-    return replace(column, cells=pa.chunked_array([pa.array(texts, from_pandas=True).cast(pa.string())]))
+    return replace(
+        column, cells=pa.chunked_array([pa.array(texts.to_numpy(object), from_pandas=True).cast(pa.string())])
+    )

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QFrame
 from engine.data.forms import USUAL_BANDS
 from engine.data.prepare import EmptySubgroup, NeedsBands
 from engine.data.weights import BadWeights
-from engine.drawing.graph import whole_tree
+from engine.drawing.folding import MOST_NODES, Folding
+from engine.drawing.graph import drawn_tree
 from engine.drawing.search import find_nodes
 from engine.id3.naming import text_of, way_in
 from engine.id3.tree import ROOT_KEY
@@ -140,7 +141,7 @@ class SearchBar(Strip):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document)
         self.canvas, self._found, self._place = canvas, list[int](), -1
-        self._whole = lru_cache(maxsize=1)(whole_tree)
+        self._whole = lru_cache(maxsize=1)(lambda tree: drawn_tree(tree, Folding()))
         self.field, self.count = line_edit("Find nodes", "A column, a value, a class or #number"), label(wrap=False)
         self.field.textChanged.connect(self._search)
         self.field.returnPressed.connect(lambda: self._advance(1))
@@ -172,7 +173,8 @@ class SearchBar(Strip):
 
         def show(keys: list[int]) -> None:
             self._found, self._place = keys, -1
-            self.count.setText(f"{len(keys):,} found" if text else "")
+            among = f" in the {MOST_NODES:,} largest nodes" if tree and len(tree) > MOST_NODES else ""
+            self.count.setText(f"{len(keys):,} found{among}" if text else "")
             self.document.light(keys[:_MOST_LIT])
 
         if tree and self.isVisible():

@@ -3,8 +3,10 @@
 import gc
 import signal
 import sys
+import threading
 from argparse import Namespace
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer
@@ -21,6 +23,8 @@ from gui.shell.window import Window
 from gui.state.document import Document
 from gui.widgets.dialogs import Dialogs
 from gui.widgets.icons import app_icon
+
+_QUIET_MS = 500
 
 
 class Application(QApplication):
@@ -58,6 +62,8 @@ def run(options: Namespace) -> int:
     if sys.argv[1:]:
         window.filing.load(lambda: recipe.grown(options, recipe.opened(options)), options.file)
     QTimer.singleShot(0, window, lambda: recovery.offer(window.filing))
+    # Results needs it, and importing it then would hold the window.
+    QTimer.singleShot(_QUIET_MS, window, threading.Thread(target=import_module, args=["pandas"]).start)
     tune_interpreter()
     status = application.exec()
     recovery.close()

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.schema import describe
 from engine.data.settings import Settings
-from engine.drawing.graph import whole_tree
+from engine.drawing.folding import Folding
+from engine.drawing.graph import drawn_tree
 from engine.drawing.options import Handout, HandoutKind, Picture, Versions
 from engine.drawing.search import find_nodes
 from engine.explain.columns import DEFAULT_BINNING, overview
@@ -63,7 +64,7 @@ def tasks(folder, rows):
         "The same from file to CSV",
         lambda: export_predictions(folder / "out.csv", History(work), read_table(many.source), {}),
     )
-    yield "Search the nodes", lambda: find_nodes(whole_tree(work.tree), "x3")
+    yield "Search the nodes", lambda: find_nodes(drawn_tree(work.tree, Folding()), "x3")
     yield "Export segments to Excel", partial(export_segments, folder / "out.xlsx", History(work))
     small = History(best_size(work))
     for name, suffix, picture in (

@@ -109,3 +109,13 @@ def test_a_file_that_another_program_holds_is_to_be_closed(cli, tmp_path):
     _winapi.CloseHandle(handle)
     assert [(status, "Close it there" in messages) for status, _, messages in results] == [(2, True)] * 2
     assert held.read_text("utf-8") == "a,b\nx,y\n"
+
+
+def test_a_plain_table_loads_no_library_that_it_does_not_need():
+    script = (
+        f"import main, sys; main.main([{str(TENNIS)!r}, '--export', '-']); import gui.shell.app; print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True)
+    assert not {"pandas", "pptx", "xlsxwriter", "pyreadstat", "python_calamine", "PIL"}.intersection(
+        done.stdout.split()
+    )

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from itertools import pairwise
 from random import Random
 
@@ -94,3 +96,14 @@ def test_a_long_group_of_values_is_counted_and_no_value_is_cut():
     rows = [["land", "y"], *([land, "ab"[place % 30 < 15]] for place, land in enumerate(lands * 6))]
     drawn = whole_tree(best_size(finished(rows)).tree)
     assert drawn.branch_to[1].label(80) == "Country number 0, Country number 1 or 13 more"
+
+
+def test_a_scene_lets_go_of_its_tree_without_the_collector(qapp):
+    start_painting()
+    tree = finished("tennis").tree
+    gc.disable()
+    scene, held = build_scene(tree, Folding(), Style()), weakref.ref(tree)
+    del scene, tree
+    is_gone = held() is None
+    gc.enable()
+    assert is_gone

@@ -8,11 +8,9 @@ from PySide6.QtWidgets import QTabWidget
 from engine.explain.formula import as_text
 from engine.explain.narration import candidate_name
 from engine.explain.working import Working, work_out
-from engine.export.as_latex import latex_of
 from engine.id3.naming import text_of
 from engine.id3.partition import branch_of
 from engine.id3.questions import EachValue, Question
-from engine.teaching.blocks import working_blocks
 from engine.wording import counted
 from gui.panels.rivals import Rivals
 from gui.panels.shaping import Shaping
@@ -108,6 +106,9 @@ class Explanations(QTabWidget):
         self.document.show_rows(RowSet(title, self.document.work.table, rows, int(taken.sum())))
 
     def _copy(self, *, latex: bool) -> None:
+        from engine.export.as_latex import latex_of
+        from engine.teaching.blocks import working_blocks
+
         if self.working:
             QGuiApplication.clipboard().setText(
                 latex_of(working_blocks(self.working)) if latex else self.working.text()

@@ -1,6 +1,7 @@
 """The main window: it wires the document to the workspace, the menus and the status bar."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
@@ -13,7 +14,6 @@ from engine.project.changes import Change
 from engine.project.roles import set_targets
 from gui.canvas.naming import ask_for_name
 from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
-from gui.filing.export_dialog import ExportDialog
 from gui.filing.export_kinds import Product
 from gui.filing.filing import Filing
 from gui.filing.other_files import replace_data
@@ -31,6 +31,9 @@ from gui.widgets.basics import column, holding
 from gui.widgets.chart import Chart
 from gui.widgets.dialogs import Dialogs
 from gui.widgets.tab_order import controls_in
+
+if TYPE_CHECKING:
+    from gui.filing.export_dialog import ExportDialog
 
 _USUAL_SIZE = QSize(1400, 860)
 _ROOM_FOR_PANELS = 1_600
@@ -68,7 +71,9 @@ class Window(QMainWindow):
         self.workspace.canvas.setFocus()
 
     @cached_property
-    def export_dialog(self) -> ExportDialog:
+    def export_dialog(self) -> "ExportDialog":
+        from gui.filing.export_dialog import ExportDialog
+
         return ExportDialog(self, self.filing, self._plots, self.workspace.tree_views.regions.columns_for)
 
     @cached_property

@@ -1,6 +1,5 @@
 """The middle of the window: the canvas, and whichever pages and panels have been asked for."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -15,14 +14,8 @@ from gui.canvas.rows import RowsPanel
 from gui.canvas.stage import Stage
 from gui.canvas.tree_views import CARDS, TreeViews
 from gui.canvas.warnings import GiveawayNotice, OverfitNotice
-from gui.pages.columns import ColumnsPage
-from gui.pages.data import DataPage
 from gui.panels.growth import GrowthPanel
 from gui.panels.inspector import Inspector
-from gui.panels.practising import PractisingPanel
-from gui.panels.predicting import PredictingPanel
-from gui.panels.pruning import PruningPanel
-from gui.panels.sizing import SizePanel
 from gui.state.document import Document
 from gui.widgets.appearance import current
 from gui.widgets.basics import column, configured, holding
@@ -43,22 +36,7 @@ class Workspace(QSplitter):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self.document, self.page = document, TREE
-        # Each is made when it is first asked for.
-        self._makers: dict[str, Callable[[], QWidget]] = {
-            DATA: lambda: DataPage(document, dialogs),
-            COLUMNS: lambda: ColumnsPage(document, dialogs),
-            RESULTS: lambda: self._make_results(dialogs),
-            SEGMENTS: lambda: self.view(RESULTS).segments,
-            CUTOFF: lambda: self.view(RESULTS).cutoff,
-            COMPARE: lambda: self.view(RESULTS).compare,
-            NODE: lambda: Inspector(document),
-            SETTINGS: lambda: GrowthPanel(document),
-            TEST: lambda: self.view(RESULTS).test,
-            PRUNE: lambda: PruningPanel(document, dialogs),
-            PREDICT: lambda: PredictingPanel(document, dialogs),
-            SIZE: lambda: SizePanel(document),
-            PRACTICE: lambda: PractisingPanel(document),
-        }
+        self._dialogs = dialogs
         self.views: dict[str, Any] = {}
         self.tree_views = TreeViews(document)
         self.canvas = self.tree_views.canvas
@@ -120,7 +98,7 @@ class Workspace(QSplitter):
 
     def view(self, name: str) -> Any:
         if name not in self.views:
-            self.views[name] = self._makers[name]()
+            self.views[name] = self._make(name)
         return self.views[name]
 
     def show_page(self, name: str) -> None:
@@ -236,12 +214,34 @@ class Workspace(QSplitter):
         for key, value in kept.items():
             QSettings().setValue(key, value)
 
-    def _make_results(self, dialogs: Dialogs) -> QWidget:
-        from gui.pages.results import ResultsPage
+    def _make(self, name: str) -> QWidget:
+        """Each is imported and made when it is first asked for, so that starting does not wait for it."""
+        document, dialogs = self.document, self._dialogs
+        if name in (NODE, SETTINGS):
+            return Inspector(document) if name == NODE else GrowthPanel(document)
+        if name in (SEGMENTS, TEST, CUTOFF, COMPARE):
+            page = self.view(RESULTS)
+            return {SEGMENTS: page.segments, TEST: page.test, CUTOFF: page.cutoff, COMPARE: page.compare}[name]
+        if name == RESULTS:
+            from gui.pages.results import ResultsPage
 
-        page = ResultsPage(self.document, dialogs)
-        page.segments.node_chosen.connect(self._go_to)
-        return page
+            page = ResultsPage(document, dialogs)
+            page.segments.node_chosen.connect(self._go_to)
+            return page
+        if name in (DATA, COLUMNS):
+            from gui.pages.columns import ColumnsPage
+            from gui.pages.data import DataPage
+
+            return (DataPage if name == DATA else ColumnsPage)(document, dialogs)
+        if name in (PRUNE, PREDICT):
+            from gui.panels.predicting import PredictingPanel
+            from gui.panels.pruning import PruningPanel
+
+            return (PruningPanel if name == PRUNE else PredictingPanel)(document, dialogs)
+        from gui.panels.practising import PractisingPanel
+        from gui.panels.sizing import SizePanel
+
+        return SizePanel(document) if name == SIZE else PractisingPanel(document)
 
     def _leave_modes(self) -> None:
         """They were entered for the last table. Practice goes on with the next."""

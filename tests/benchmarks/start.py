@@ -67,20 +67,19 @@ def run(options):
     environment = {**os.environ, "XDG_CONFIG_HOME": str(options.folder), "XDG_DATA_HOME": str(options.folder)}
     path = csv_file(options.folder, "nodes", frame(60_000))
 
-    def median(script, *arguments, **program):
-        """The first run fills the caches, and is not counted."""
-        times = []
-        for _ in range(6):
-            started = time.time()
-            times.append(
-                float(python("-c", script, *arguments, env=environment, **program)) - started * (not arguments)
-            )
-        return statistics.median(times[1:])
+    def seconds(script, *arguments, **program):
+        started = time.time()
+        return float(python("-c", script, *arguments, env=environment, **program)) - started * (not arguments)
 
     heading("Task", "TreeStep, s", "Orange, s", "Orange ÷ TreeStep")
     for name, script, arguments in (
         ("Process start to a tree on screen", OUR_START, ()),
         ("3,001 nodes laid out and shown", OUR_NODES, (path,)),
     ):
-        ours, theirs = median(script, *arguments), options.orange and median(ORANGE, *arguments, program=options.orange)
-        line(name, ours, theirs, theirs and theirs / ours)
+        # In turns, so that both meet the same machine. The first turn fills the caches, and is not counted.
+        turns = [
+            (seconds(script, *arguments), seconds(ORANGE, *arguments, program=options.orange) if options.orange else 0)
+            for _ in range(10)
+        ]
+        ours, theirs = map(statistics.median, zip(*turns[1:], strict=True))
+        line(name, ours, theirs or None, theirs / ours or None)

@@ -109,10 +109,14 @@ class Jobs(QObject):
     def _start_next(self, lane: _Lane) -> None:
         while lane.jobs and not lane.running and lane.jobs[0].monitor.cancelled:
             lane.jobs.popleft()
-        if lane.jobs and not lane.running and not self._closed:
+        # Threads take turns at Python, so an appraisal lets the picture go first.
+        gives_way = lane is self._lanes[Purpose.APPRAISE] and self._lanes[Purpose.DRAW].running
+        if lane.jobs and not (lane.running or self._closed or gives_way):
             lane.running = True
             future = lane.thread.submit(_perform, lane.jobs[0])
             future.add_done_callback(lambda outcome: self._finished.emit(lane, outcome))
+        if lane is self._lanes[Purpose.DRAW]:
+            self._start_next(self._lanes[Purpose.APPRAISE])
         if lane is self._awaited:
             self.changed.emit()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.arrays import Array
@@ -76,6 +76,14 @@ class TableModel(QAbstractTableModel):
         )
 
 
+class _RowNumbers(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Qt would ask the model about two hundred rows, again and again."""
+        model = self.model()
+        rows = len(model.table) if isinstance(model, TableModel) and model.table else 0
+        return QSize(self.fontMetrics().horizontalAdvance("0" * len(str(rows + 1))) + 14, 0)
+
+
 class TableView(CopyingTable):
     # How many rows went to the clipboard.
     copied = Signal(int)
@@ -87,6 +95,7 @@ class TableView(CopyingTable):
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.cells, self._least_width = model, least_width
         model.setParent(self)
+        self.setVerticalHeader(_RowNumbers(Qt.Orientation.Vertical, self, sectionsClickable=True))
         self.setModel(model)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         # To paint a heading, Qt asks about every cell of a selected column. So headings never see the selection.

@@ -51,13 +51,17 @@ from engine.drawing.folding import Folding
 from engine.project import commands, history, work
 from engine.reading.files import read_table
 from tests.driver import Driver
+from gui.state.jobs import Purpose
+SHOWN = set(Purpose) - {Purpose.APPRAISE}
 application = QApplication([])
 app = Driver(None, None)
 import main; main.tune_collector()
 grown = commands.plain_id3(work.begin(read_table(Path(sys.argv[1]))), 1500)
 started = time.time()
 app.document.replace(history.History(grown), None); app.document.look(Folding(budget=20_000))
-app.settle(); app.canvas.grab()
+while app.document._jobs.has_pending(*SHOWN):
+    application.processEvents(); time.sleep(0.0005)
+app.canvas.grab()
 assert len(app.canvas.scene.nodes) == 3001
 print(time.time() - started, flush=True); os._exit(0)
 """

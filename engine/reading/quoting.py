@@ -40,7 +40,7 @@ def without_formula_guards(data: bytes) -> bytes:
 
 def without_bare_na(data: bytes, separator: str) -> bytes:
     """R puts quotes round every word, and none round the NA of a missing value."""
-    if not data.startswith(b'"') or b"NA" not in data or not _is_from_r(data[:_SAMPLE_BYTES], separator):
+    if not data.startswith(b'"') or not _is_from_r(data[:_SAMPLE_BYTES], separator) or b"NA" not in data:
         return data
     text = np.frombuffer(data + b"\n", np.uint8)
     starts = np.flatnonzero(text[:-2] == ord("N"))

@@ -12,9 +12,10 @@ RESOURCES = os.path.join(ROOT, "resources")
 VERSION = runpy.run_path(os.path.join(ROOT, "engine", "version.py"))["VERSION"]
 ICON = os.path.join(RESOURCES, "icons", "treestep.ico" if sys.platform == "win32" else "treestep.png")
 
-# Libraries offer to use these when they are installed; TreeStep never asks them to.
+# Libraries offer to use these when they are installed; TreeStep never asks them to. readline is also under the GPL.
 UNUSED_MODULES = """
     scipy sklearn matplotlib openpyxl pytest hypothesis mypy setuptools pkg_resources tkinter sqlite3 ydf rich pygments
+    readline
     PySide6.QtNetwork PySide6.QtDBus PySide6.QtOpenGL PySide6.QtQml PySide6.QtTest PIL._avif PIL._webp PIL._imagingft
     PIL._imagingcms PIL._imagingtk pyarrow.flight pyarrow._flight pyarrow.substrait pyarrow._substrait pyarrow.dataset
     pyarrow._dataset pyarrow.acero pyarrow._acero pyarrow.orc pyarrow._orc pyarrow.tests pyarrow.cuda

@@ -107,3 +107,10 @@ def test_a_typed_table_is_saved_and_copied_with_its_header(app):
     app.press("Save the table as CSV")
     saved = read_table(app.folder / "mine.csv")
     assert [saved.names, *cells_of(saved)] == wanted
+
+
+def test_the_colours_that_a_worksheet_is_drawn_in_can_be_chosen(app):
+    app.press("Worksheet")
+    dialog = app.window.export_dialog
+    assert (dialog.picture.handout is not None, dialog.theme.isVisible()) == (True, True)
+    dialog.reject()

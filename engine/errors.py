@@ -9,6 +9,7 @@ MAX_ROWS = 10_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 250_000_000
 MAX_CLASSES = 1_000
+MAX_VERSIONS = 100
 # Every node holds a count for every class.
 MAX_TREE_COUNTS = 250_000_000
 

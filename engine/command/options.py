@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from engine.errors import InputError
+from engine.errors import MAX_VERSIONS, InputError
 from engine.version import VERSION
 
 
@@ -149,7 +149,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--solution", **switch, help="make the .pdf a worked solution, as an .html or .tex is")
     add("--worksheet", **switch, help="make the .pdf, .html or .tex a worksheet, with no answers")
     add("--key", **switch, help="with --worksheet: its answers")
-    add("--versions", type=_within(int, 1, 100), metavar="N", help="with --worksheet: N small tables, drawn by --seed")
+    add(
+        "--versions",
+        type=_within(int, 1, MAX_VERSIONS),
+        metavar="N",
+        help="with --worksheet: N small tables, drawn by --seed",
+    )
     add("--ties", **switch, help="let those versions have ties")
     options = parser.parse_args(arguments)
     if options.test and options.test_share:

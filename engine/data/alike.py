@@ -1,7 +1,7 @@
 """Read more cells of a column just as its training cells were read."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
@@ -15,7 +15,7 @@ from engine.data.categories import MANY_VALUES, is_letter_pair, natural_key, num
 from engine.data.conventions import Conventions
 from engine.data.interpret import Interpreted, Texts, interpret
 from engine.data.numbers import LONG_NUMBER, NUMBER_LIKE, read_numbers
-from engine.data.table import Column
+from engine.data.table import Column, text_cells
 from engine.wording import quoted
 
 
@@ -50,6 +50,12 @@ def codes_among(labels: tuple[str, ...], texts: Texts) -> Array:
     codes = [exact.get(text, alike.get(key, count + 1)) for text, key in zip(written, keys[count:], strict=True)]
     missing = texts.not_a_number if matching.is_among_numbers else texts.blank
     return np.where(missing, count, codes).astype(np.min_scalar_type(count + 2))
+
+
+def codes_of(labels: tuple[str, ...], texts: Sequence[str], conventions: Conventions) -> list[int]:
+    """As `codes_among`, for a few texts that are in no table."""
+    cells = Texts(Column("", text_cells(texts)), conventions)
+    return codes_among(labels, cells)[cells.of_row].tolist()
 
 
 def conventions_of(model: Attribute, conventions: Conventions) -> Conventions:

@@ -106,7 +106,12 @@ def _form_of(texts: pa.Array, conventions: Conventions) -> str:
         return "" if is_unclear else CLOCK
     if not len(texts) or not matches(texts, "|".join(pattern for pattern, _ in SHORT_FORMS[NO_YEAR])).all():
         return ""
-    return NO_YEAR if matches(texts, r"^\d|\D\d$").any() or _are_days(texts, conventions) else ""
+    return NO_YEAR if are_plainly_days(texts) or _are_days(texts, conventions) else ""
+
+
+def are_plainly_days(texts: pa.Array) -> bool:
+    """In 29-Jan and Jan-5, the number cannot be a year."""
+    return bool(matches(texts, r"^\d|\D\d$").any())
 
 
 def _are_days(texts: pa.Array, conventions: Conventions) -> bool:
@@ -123,14 +128,19 @@ def _are_days(texts: pa.Array, conventions: Conventions) -> bool:
 def _latest_year(short_years: Array, conventions: Conventions) -> int:
     """The usual one, unless it would tear a run of years such as 28 to 36 a century apart."""
     usual = conventions.latest_year
-    if conventions.own_latest_year or conventions.edition < 3 or not len(short_years):
-        return conventions.own_latest_year or usual
+    if conventions.own_latest_year:
+        return conventions.own_latest_year
+    if conventions.edition < 3 or not len(short_years):
+        return usual
     years = np.unique(full_year(short_years, usual))
+    # As on a dial of a hundred years: the last gap leads round from the latest year to the earliest.
     gaps = np.diff(years, append=years[0] + 100)
     if gaps[-1] > YEARS_AHEAD or gaps.max() <= YEARS_AHEAD:
         return usual
     last = int(years[gaps.argmax()])
-    last += 100 if last + 100 <= usual + _FURTHEST_RUN else 0
+    if last + 100 <= usual + _FURTHEST_RUN:
+        last += 100
+    # The century turns in the middle of the widest gap.
     return last + int(gaps.max()) // 2
 
 

@@ -14,7 +14,7 @@ from engine.arrays import Array
 from engine.data.attribute import NO_YEAR, Attribute, Kind
 from engine.data.categories import MANY_VALUES, WHOLE_ENDING, key_categories, merge_spellings
 from engine.data.conventions import Conventions
-from engine.data.dates import DATE_LIKE, FULL_DATE, read_dates
+from engine.data.dates import DATE_LIKE, FULL_DATE, are_plainly_days, read_dates
 from engine.data.numbers import (
     CODE,
     NUMBER_LIKE,
@@ -141,7 +141,9 @@ def _are_slips(texts: Texts, unread: Array) -> bool:
     share = words[texts.of_row].sum() / is_read[texts.of_row].sum()
     # "unknown" among dozens of ages is no category, however often it comes. "65+" is one.
     are_no_answer = np.count_nonzero(words) <= 3 and not matches(texts.texts.filter(words), r"\d").any()
-    return bool(share <= (1 if are_no_answer and np.count_nonzero(is_read) > _MANY_NUMBERS else _MOST_SLIPS))
+    if are_no_answer and np.count_nonzero(is_read) > _MANY_NUMBERS:
+        return bool(share <= 1)
+    return bool(share <= _MOST_SLIPS)
 
 
 def _plain_numbers(column: Column, conventions: Conventions) -> Interpreted | None:
@@ -209,7 +211,7 @@ def _measured(
     elif kind == Kind.NUMERIC and (units := mixed_units(texts.texts.filter(~texts.not_a_number))):
         note = f"The units differ, as in {listed([*map(quoted, units)])}; the numbers are taken as written."
         attribute = replace(attribute, note=note)
-    elif reading.spelling == NO_YEAR and not matches(texts.texts, r"^\d|\D\d$").any():
+    elif reading.spelling == NO_YEAR and not are_plainly_days(texts.texts):
         example = quoted(column.text(texts.first_row(~texts.not_a_number)))
         attribute = replace(attribute, note=f"The number in {example} is read as a day. Write a year with four digits.")
     doubtful = None if reading.doubtful is None else int((texts.of_row == reading.doubtful).argmax())

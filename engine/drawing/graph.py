@@ -73,15 +73,17 @@ class Branch(NamedTuple):
             return _within(self.split.values_without_rows, room)
         label = label_of(attribute, condition)
         if isinstance(condition, OneOf) and len(condition.codes) > 2 and len(label) > room:
-            return _within(
-                [attribute.labels[code] for code in condition.codes] + [MISSING] * condition.or_missing, room
-            )
+            values = [attribute.labels[code] for code in condition.codes]
+            return _within([*values, MISSING] if condition.or_missing else values, room)
         return label
 
 
 def _within(values: list[str], room: float) -> str:
     fitting = sum(length <= room for length in accumulate(len(value) + 2 for value in values))
-    return listed(values, max(fitting - (fitting < len(values)), 2), "or")
+    if fitting < len(values):
+        # "or 12 more" needs room too.
+        fitting -= 1
+    return listed(values, max(fitting, 2), "or")
 
 
 class DrawnTree:

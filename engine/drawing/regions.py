@@ -175,5 +175,5 @@ def with_cut_moved(tree: Tree, node: int, cut: int, value: float) -> Cuts:
     low = low if low < values.max() else values[values < low].max(initial=-np.finfo(float).max)
     threshold = float(midpoint(np.array([low]), np.array([values[values > low].min()]))[0])
     thresholds = tuple(sorted({*question.thresholds[:cut], threshold, *question.thresholds[cut + 1 :]}))
-    joins = question.missing_joins and min(question.missing_joins, len(thresholds))
+    joins = question.missing_joins_with(len(thresholds))
     return replace(question, thresholds=thresholds, missing_joins=joins, chosen=True)

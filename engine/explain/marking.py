@@ -9,12 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.alike import codes_among
+from engine.data.alike import codes_of
 from engine.data.attribute import Kind
 from engine.data.conventions import Conventions
-from engine.data.interpret import Texts
 from engine.data.schema import Schema
-from engine.data.table import Column, text_cells
 from engine.data.target import Quantity
 from engine.data.typed import read_typed
 from engine.errors import InputError
@@ -98,9 +96,7 @@ class Exercise:
             typed = read_answer(text) if attribute.kind == Kind.NUMERIC and not re.search(r",\d{3}", text) else None
             own = replace(best, thresholds=(typed.value if typed else read_typed(text, attribute, self.schema),))
         else:
-            own = OneValue(
-                index, int(codes_among(attribute.labels, Texts(Column("", text_cells([text])), Conventions()))[0])
-            )
+            own = OneValue(index, codes_of(attribute.labels, [text], Conventions())[0])
         branches = branch_of(self.tree.dataset.attributes, own, self.rows)
         if np.array_equal(branches, branch_of(self.tree.dataset.attributes, best, self.rows)):
             return best

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from engine.arrays import Array
-from engine.data.alike import codes_among
+from engine.data.alike import codes_of
 from engine.data.attribute import CLOCK, Attribute, Kind
 from engine.data.conventions import Conventions
 from engine.data.interpret import Texts, spellings_of
 from engine.data.numbers import matches
 from engine.data.recoding import NO, YES, Merge, Recoding, Ticks
 from engine.data.schema import Schema
-from engine.data.table import Column, text_cells
+from engine.data.table import Column
 
 _MOST_SPELLINGS = 20_000
 _STARTS_OF_NUMBERS = "0123456789+-."
@@ -83,9 +83,8 @@ def _named(
 
     def read(texts: list[str]) -> list[str | None]:
         """TreeStep itself says what each spelling means."""
-        cells = Texts(Column("", text_cells(texts)), conventions)
         meanings = [*names, "", None]
-        return [meanings[code] for code in codes_among(values, cells)[cells.of_row].tolist()]
+        return [meanings[code] for code in codes_of(values, texts, conventions)]
 
     lower, upper = [each.lower() for each in likely], [each.upper() for each in likely]
     in_any_case = {a: name for a, name, same in zip(lower, read(lower), read(upper), strict=True) if name == same}

@@ -21,6 +21,10 @@ class Question(ABC):
     def condition_of_values(self, attribute: Attribute, branch: int) -> Condition:
         """The values that take a branch, but for missing cells that join it."""
 
+    def missing_joins_with(self, cuts: int) -> int | None:
+        """The side that missing cells would join if there were so many thresholds: the same, or else the last."""
+        return None if self.missing_joins is None else min(self.missing_joins, cuts)
+
     def condition(self, attribute: Attribute, branch: int) -> Condition:
         condition = self.condition_of_values(attribute, branch)
         if branch == self.missing_joins and not isinstance(condition, Missing):

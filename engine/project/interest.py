@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from engine.data.alike import codes_among
+from engine.data.alike import codes_of
 from engine.data.conventions import Conventions
-from engine.data.interpret import Texts
-from engine.data.table import Column, text_cells
 from engine.data.target import Interest, with_interest
 from engine.errors import InputError
 from engine.id3.scores import shares
@@ -33,7 +31,7 @@ def class_named(tree: Tree, text: str) -> str:
     classes, name = tree.dataset.classes, quoted(tree.target.name)
     if not classes:
         raise InputError(f"{name} is a quantity, so it has no class of interest.")
-    code = int(codes_among(classes, Texts(Column("", text_cells([text])), Conventions()))[0])
+    code = codes_of(classes, [text], Conventions())[0]
     if code >= len(classes):
         raise InputError(f"{name} has no class {quoted(text)}. It has {listed([*map(quoted, classes)], 12)}.")
     return classes[code]

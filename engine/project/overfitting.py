@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
+from engine.explain.narration import ROWS_OF_A_REAL_TABLE
 from engine.judge.evaluate import training_fit
 from engine.judge.figures import fit_name, fit_text
 from engine.project.work import Work
 
 # A textbook's table is too small to say, and a gap below this is no cause for alarm.
-_FEWEST_ROWS, _FEWEST_LEAVES, _LEAST_GAP = 100, 12, 0.1
+_FEWEST_LEAVES, _LEAST_GAP = 12, 0.1
 _FOLDS, _ROWS_FOR_ONE_FOLD = 5, 20_000
 
 
 def may_overfit(work: Work) -> bool:
     """Whether it is worth finding out."""
     tree = work.tree
-    if tree is None or len(tree.open_nodes) or tree.sizes[0] < _FEWEST_ROWS or tree.leaf_count < _FEWEST_LEAVES:
+    if tree is None or len(tree.open_nodes) or tree.sizes[0] < ROWS_OF_A_REAL_TABLE or tree.leaf_count < _FEWEST_LEAVES:
         return False
     pruning = work.procedure.pruning
     # The plot of sizes has told the user already.

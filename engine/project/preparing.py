@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.alike import codes_among
+from engine.data.alike import codes_of
 from engine.data.attribute import Kind
-from engine.data.interpret import Texts, interpret
+from engine.data.interpret import interpret
 from engine.data.numbers import NUMBER_LIKE
 from engine.data.outcome import held_to, outcome_of
 from engine.data.prepare import EmptySubgroup
@@ -163,8 +163,7 @@ def indispensable_columns(work: Work) -> list[str]:
 def _as_the_table_spells(texts: Sequence[str], values: tuple[str, ...], schema: Schema, name: str) -> list[str]:
     if not texts:
         return []
-    typed = Texts(Column(name, text_cells(texts)), schema.settings.conventions)
-    codes = codes_among(values, typed)[typed.of_row].tolist()
+    codes = codes_of(values, texts, schema.settings.conventions)
     for text, code in zip(texts, codes, strict=True):
         if code >= len(values):
             raise InputError(

@@ -89,9 +89,11 @@ def resize(work: Work, leaves: int | None = None, known: Sizing | None = None) -
     score = f"{error_name(sizing.target)} of {error_text(sizing.target, sizing.errors[size])}"
     said = f"{counted(tree.leaf_count, 'leaf', 'leaves')}, with a cross-validated {score}."
     if size == sizing.best:
-        why = "No split holds up on new rows." if len(tree) == 1 else "No larger tree is clearly better."
-        if len(tree) > 1:
-            why += f" With no split at all, it is {error_text(sizing.target, sizing.errors[-1])}."
+        if len(tree) == 1:
+            why = "No split holds up on new rows."
+        else:
+            unsplit = error_text(sizing.target, sizing.errors[-1])
+            why = f"No larger tree is clearly better. With no split at all, it is {unsplit}."
         said = f"Best size: {said} {why}"
     resized = replace(work.with_tree(tree, said), sizing=sizing)
     return resized.noting(

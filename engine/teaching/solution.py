@@ -95,7 +95,7 @@ def _which_rows(tree: Tree, node: int, rows: Array) -> str:
 
 
 def _thresholds(tree: Tree, rows: Array, question: Question) -> list[Block]:
-    joins = question.missing_joins and min(question.missing_joins, 1)
+    joins = question.missing_joins_with(1)
     curve = threshold_curve(tree, rows, question.attribute, joins) if isinstance(question, Cuts) else None
     if curve is None:
         return []

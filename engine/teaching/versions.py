@@ -35,7 +35,6 @@ from engine.project import commands
 from engine.project.work import Work, begin
 from engine.wording import MISSING, counted
 
-MOST_VERSIONS = 100
 _MOST_ROWS, _FEWEST_ROWS, _MOST_COLUMNS, _MOST_VALUES = 14, 8, 4, 5
 # The first tables that are drawn show which sizes of tree are to be had.
 _TRIAL_DRAWS, _DRAWS_FOR_EACH, _OFTEN = 200, 300, 3

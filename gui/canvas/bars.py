@@ -141,7 +141,7 @@ class SearchBar(Strip):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document)
         self.canvas, self._found, self._place = canvas, list[int](), -1
-        self._whole = lru_cache(maxsize=1)(lambda tree: drawn_tree(tree, Folding()))
+        self._graph_of = lru_cache(maxsize=1)(lambda tree: drawn_tree(tree, Folding()))
         self.field, self.count = line_edit("Find nodes", "A column, a value, a class or #number"), label(wrap=False)
         self.field.textChanged.connect(self._search)
         self.field.returnPressed.connect(lambda: self._advance(1))
@@ -160,7 +160,7 @@ class SearchBar(Strip):
 
     def close_search(self) -> None:
         self.hide()
-        self._whole.cache_clear()
+        self._graph_of.cache_clear()
         self.document.light(())
         self.canvas.setFocus()
 
@@ -179,7 +179,7 @@ class SearchBar(Strip):
 
         if tree and self.isVisible():
             self.document.look_up(
-                "search", lambda: tree.keys[find_nodes(self._whole(tree), text)].tolist() if text else [], show
+                "search", lambda: tree.keys[find_nodes(self._graph_of(tree), text)].tolist() if text else [], show
             )
 
     def _advance(self, by: int) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
 
 from engine.data.forms import Predicted
 from engine.drawing.options import Handout, HandoutKind, Picture, Style, Subject, Versions
-from engine.errors import InputError
+from engine.errors import MAX_VERSIONS, InputError
 from engine.export.formats import preview_text
 from engine.id3.tree import ROOT_KEY, Tree
 from engine.project.work import Work
@@ -85,7 +85,7 @@ class ExportDialog(QDialog):
             "Direction", changed, [("Whichever fits", None), ("Top down", False), ("Left to right", True)]
         )
         self.with_regions = check_box("With the regions", changed)
-        self.versions = Count("Versions", 0, 100, changed, "This table itself")
+        self.versions = Count("Versions", 0, MAX_VERSIONS, changed, "This table itself")
         self.seed, self.ties = Count("Seed", 0, 9999, changed), check_box("Allow ties", changed)
         self.seed.show_value(1)
         self.transparent = check_box("Transparent background", changed)

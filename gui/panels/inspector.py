@@ -202,7 +202,7 @@ class Inspector(View):
             attribute = self.shown.tree.dataset.attributes[self.question.attribute]
             try:
                 thresholds = read_typed_list(text, attribute, self.document.work.schema)
-                joins = self.question.missing_joins and min(self.question.missing_joins, len(thresholds))
+                joins = self.question.missing_joins_with(len(thresholds))
                 self._ask(Cuts(self.question.attribute, thresholds, missing_joins=joins, chosen=True), typed=True)
             except InputError as error:
                 self.force_button.setEnabled(False)

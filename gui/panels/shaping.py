@@ -63,7 +63,7 @@ class Shaping(QWidget):
             )
             return
         self.hint.setText("Drag the handle, then press the button above. For several cuts, type them like 30; 50.")
-        joins = question.missing_joins and min(question.missing_joins, 1)
+        joins = question.missing_joins_with(1)
         wanted = shown, question.attribute, joins
         known = self.plot.curve if self._curve_of == wanted else None
 

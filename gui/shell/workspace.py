@@ -150,7 +150,9 @@ class Workspace(QSplitter):
         self.show_page(DATA)
         data, work = self.view(DATA), self.document.work
         asks = any(field.doubt for field in work.schema.fields)
-        data.setCurrentWidget(data.reading if asks or len(work.notes) > bool(work.schema.set_aside) else data.fields)
+        # One note covers all the columns that are set aside.
+        other_notes = len(work.notes) - (1 if work.schema.set_aside else 0)
+        data.setCurrentWidget(data.reading if asks or other_notes > 0 else data.fields)
 
     def find_best_size(self) -> None:
         self.document.do(Change.BEST_SIZE, best_size)

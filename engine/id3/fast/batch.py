@@ -18,6 +18,7 @@ from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
+# With more of the rows in the rarer class, scoring every threshold is as quick.
 _RARE_SHARE = 0.25
 # After the two sides of a split.
 OWN_BRANCH = 2

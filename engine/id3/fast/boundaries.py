@@ -6,8 +6,8 @@ While a threshold passes rows of one class, the disorder is concave, so it is le
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups, owners_of, ranges, starts_of
-from engine.id3.fast.disorder import n_log_n_table
+from engine.arrays import Array, RowGroups, owners_of, starts_of
+from engine.id3.fast.disorder import n_log_n_table, terms_of_partings
 
 
 class Boundaries:
@@ -17,20 +17,15 @@ class Boundaries:
         sizes, rare, common = counts.sum(1), counts.min(1), counts.max(1)
         table = n_log_n_table(int(sizes.max()).bit_length())
 
-        def terms(totals: Array) -> Array:
-            """For each node, with 0, 1, 2 … all of so many rows on the left."""
-            left = ranges(np.zeros_like(totals), totals + 1)
-            return table.take(left) + table.take(np.repeat(totals, totals + 1) - left)
-
         self.is_first_class_rare = np.repeat(counts[:, 0] < counts[:, 1], sizes).view(np.uint8)
         # Each rare row has a threshold before it and one after.
         self.groups = RowGroups(np.empty(2 * rare.sum(), np.uint8), 2 * rare)
         # Each node's terms begin one place after those of the node before it.
         self._nodes = owners_of(rare)
         self._rare_before = np.arange(len(self._nodes))
-        self._size_terms, self._common_terms = terms(sizes), terms(common)
+        self._size_terms, self._common_terms = terms_of_partings(sizes, table), terms_of_partings(common, table)
         self._size_terms[starts_of(sizes + 1)] = self._size_terms[np.cumsum(sizes + 1) - 1] = np.inf
-        rare_terms = terms(rare)
+        rare_terms = terms_of_partings(rare, table)
         self._rare_terms = [rare_terms.take(self._rare_before + self._nodes + passed) for passed in (0, 1)]
 
     def disorder(self, keys: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, ranges
 from engine.id3.measures import ENTROPY, ERROR, GINI_INDEX, SPREAD, SQUARED_SPREAD, Impurity, Measure
 from engine.id3.scores import TOLERANCE
 
@@ -54,6 +54,12 @@ def n_log_n(amounts: Array) -> Array:
 def n_log_n_table(bits: int) -> Array:
     """n·log₂ n for every n that fits in so many bits."""
     return n_log_n(np.arange(1 << bits, dtype=float))
+
+
+def terms_of_partings(totals: Array, table: Array) -> Array:
+    """For each total, end to end: the terms of both sides, with 0, 1, 2 … all of it on the left."""
+    left = ranges(np.zeros_like(totals), totals + 1)
+    return table.take(left) + table.take(np.repeat(totals, totals + 1) - left)
 
 
 def _of_entropy(counts: Array) -> Array:

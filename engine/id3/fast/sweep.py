@@ -14,7 +14,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from engine.arrays import Array, owners_of, ranges, starts_of
-from engine.id3.fast.disorder import n_log_n_table
+from engine.id3.fast.disorder import n_log_n_table, terms_of_partings
 from engine.id3.measures import ENTROPY, ERROR, GINI_INDEX, Impurity
 
 
@@ -69,12 +69,9 @@ class _TwoClassEntropy(Sweep):
     def _two_class_terms(self) -> tuple[Array, Array, Array, Array]:
         table = n_log_n_table(int(self.sizes.max()).bit_length())
 
-        def terms(totals: Array) -> Array:
-            passed = ranges(np.zeros_like(totals), totals + 1)
-            return table.take(passed) + table.take(np.repeat(totals, totals + 1) - passed)
-
         both = ranges(self.starts + 1 + 2 * np.arange(len(self.sizes)), self.sizes)
-        return terms(self.counts[:, 0]), terms(self.counts[:, 1]), table.take(self.left) + table.take(self.right), both
+        first, second = (terms_of_partings(counts, table) for counts in self.counts.T)
+        return first, second, table.take(self.left) + table.take(self.right), both
 
 
 class _Entropy(Sweep):

@@ -54,7 +54,10 @@ class Attribute:
 
     @property
     def missing(self) -> Array:
-        return np.isnan(self.values) if self.numeric else self.values == len(self.labels)
+        return self.are_missing(self.values)
+
+    def are_missing(self, values: Array) -> Array:
+        return np.isnan(values) if self.numeric else values == len(self.labels)
 
     @cached_property
     def missing_count(self) -> int:

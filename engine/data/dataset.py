@@ -68,7 +68,7 @@ class Dataset:
         for group in self.packs:
             for column, index in enumerate(group.attributes if group.numeric else ()):
                 is_there = np.zeros(group.missing_code + 1, bool)
-                is_there[group.code_in(group.cells[self.rows, column])] = True
+                is_there[group.code_in(group.cells[column, self.rows])] = True
                 counts[index] = np.count_nonzero(is_there[: -1 if group.has_missing else None])
         return counts
 

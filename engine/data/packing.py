@@ -4,18 +4,18 @@ Numbers are sorted once, here. From then on a number is its rank, and ordering t
 node is an integer sort, which NumPy does with vector instructions.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, slices_of
 from engine.data.attribute import Attribute
 from engine.progress import in_parallel
 
-_SLAB_CELLS = 1 << 17
+_CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,7 @@ class Pack:
     attributes: Array
     numeric: bool
     has_missing: bool
-    # cells[row, column] is `code << class_bits | class`; the highest code means missing. The rows of
-    # a node are scattered, and this way round one fetch from memory brings a whole row.
+    # cells[column, row] is `code << class_bits | class`; the highest code means missing.
     cells: Array
     code_bits: int
     class_bits: int
@@ -42,6 +41,19 @@ class Pack:
     @property
     def cell_bits(self) -> int:
         return self.code_bits + self.class_bits
+
+    def holds(self, attributes: Array) -> Array:
+        return self.attributes.take(self.attributes.searchsorted(attributes), mode="clip") == attributes
+
+    def cells_of(self, rows: Array) -> Array:
+        cells = np.empty((len(self.cells), len(rows)), self.cells.dtype)
+
+        def gather(columns: slice) -> None:
+            # In any mode but the default, `take` writes straight to `out`.
+            self.cells[columns].take(rows, axis=1, out=cells[columns], mode="wrap")
+
+        in_parallel(gather, slices_of(len(cells), math.ceil(cells.size / _CELLS_AT_ONCE)))
+        return cells
 
     def class_in(self, keys: Array) -> Array:
         return keys & ((1 << self.class_bits) - 1)
@@ -79,8 +91,7 @@ def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]
         group, column = place
         attribute, cells = attributes[group.attributes[column]], group.cells[column]
         if group.numeric:
-            _rank(attribute, cells, group.examples[column])
-            group.rank_bits[column] = int(cells.max()).bit_length()
+            group.rank_bits[column] = _rank(attribute, cells, group.examples[column]).bit_length()
         else:
             cells[:] = attribute.values
         if attribute.missing_count:
@@ -90,33 +101,37 @@ def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]
 
     places = [(group, column) for group in packs for column in range(len(group.attributes))]
     in_parallel(fill, places, worthwhile=len(classes) > 5_000)
-    return tuple(replace(group, cells=transposed(group.cells)) for group in packs)
+    return tuple(packs)
 
 
-def transposed(cells: Array, rows: Array | None = None) -> Array:
-    """The cells, or those of some rows, the other way round; copied in slabs that fit the cache."""
-    height, width = cells.shape if rows is None else (len(rows), cells.shape[1])
-    result = np.empty((width, height), cells.dtype)
-    down = max(_SLAB_CELLS // width, min(height, 512))
-    across = max(_SLAB_CELLS // min(down, height), 1) if rows is None else width
-
-    def copy(corner: tuple[int, int]) -> None:
-        some, columns = slice(corner[0], corner[0] + down), slice(corner[1], corner[1] + across)
-        result[columns, some] = (cells[some, columns] if rows is None else cells.take(rows[some], axis=0)).T
-
-    in_parallel(copy, product(range(0, height, down), range(0, width, across)))
-    return result
-
-
-def _rank(attribute: Attribute, ranks: Array, examples: Array) -> None:
-    values = attribute.values
+def _rank(attribute: Attribute, ranks: Array, examples: Array) -> int:
+    """Fills in the ranks of the rows that have a number, and gives the highest."""
     if attribute.missing_count:
-        # NumPy gives up its vector sort when it meets a NaN.
-        values = np.where(np.isnan(values), np.inf, values)
-    order = np.argsort(values)
+        rows = np.flatnonzero(~attribute.missing)
+        order, ordered = _in_order(attribute.values.take(rows))
+        order = rows.take(order)
+    else:
+        order, ordered = _in_order(attribute.values)
+    rising = np.zeros(len(order), ranks.dtype)
+    np.not_equal(ordered[1:], ordered[:-1], out=rising[1:])
+    np.cumsum(rising, out=rising, dtype=ranks.dtype)
+    ranks[order], examples[rising] = rising, order
+    return int(rising[-1]) if len(rising) else 0
+
+
+def _in_order(values: Array) -> tuple[Array, Array]:
+    """The rows in the order of their numbers, and those numbers.
+
+    Sorting is three times as quick as `argsort`, so each number carries its row in place of its last few digits.
+    """
+    row_mask = (1 << len(values).bit_length()) - 1
+    order = values.view(np.int64) & ~row_mask
+    order |= np.arange(len(values))
+    order.view(float).sort()
+    order &= row_mask
     ordered = values.take(order)
-    is_new = np.ones(len(order), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    ranks[order] = np.cumsum(is_new, dtype=ranks.dtype) - 1
-    firsts = order[is_new]
-    examples[: len(firsts)] = firsts
+    if (ordered[1:] < ordered[:-1]).any():
+        # Some differ only in those digits. A stable sort is quick on what is nearly in order.
+        again = ordered.argsort(kind="stable")
+        return order.take(again), ordered.take(again)
+    return order, ordered

@@ -24,15 +24,16 @@ def divide(
 
     Returns the branches that received rows, in order, with the parent and the branch number of each.
     """
-    keys = questions.route(attributes, groups).astype(np.int64, copy=False)
+    order = questions.alike_together()
+    groups = groups.take(order)
+    taken = questions.take(order).route(attributes, groups)
     # One sort by parent, branch and row groups the rows and keeps each group in table order, which is kind to caches.
-    width = int(keys.max()) + 1
-    row_bits = int(groups.rows.max()).bit_length()
-    keys += groups.owners * width
+    width, row_bits = int(taken.max()) + 1, int(groups.rows.max()).bit_length()
+    key_type = np.uint32 if (len(questions) * width) << row_bits < 1 << 32 else np.int64
+    keys: Array = (order * width).astype(key_type).repeat(groups.sizes)
+    keys += taken.astype(key_type)
     keys <<= row_bits
-    keys |= groups.rows
-    if (len(questions) * width) << row_bits <= 1 << 32:
-        keys = keys.astype(np.uint32)
+    keys |= groups.rows.astype(key_type, copy=False)
     keys.sort()
     slots, rows = keys >> row_bits, keys & ((1 << row_bits) - 1)
     starts, sizes = runs_in(slots)

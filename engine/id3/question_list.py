@@ -159,32 +159,29 @@ class QuestionList:
             fingerprints = scrambled(fingerprints + self.heads[name].astype(np.uint64))
         return fingerprints
 
+    def alike_together(self) -> Array:
+        """The order of the questions in which `route` is quickest."""
+        return np.lexsort((self.attributes.astype(np.min_scalar_type(self.attributes.max())), self.shapes))
+
     def route(self, attributes: Sequence[Attribute], groups: RowGroups) -> Array:
         """The branch that each row takes, when each group of rows is asked its question."""
-        if len(self) == 1:
-            return self._route_alike(slice(0, 1), attributes[self.attributes[0]], groups)
-        # Small integers are sorted in one pass.
-        kinds = (self.attributes * len(Shape) + self.shapes).astype(np.min_scalar_type(len(attributes) * len(Shape)))
-        order = np.argsort(kinds, kind="stable")
-        places = ranges(groups.starts[order], groups.sizes[order])
-        questions, ordered, parts = self.take(order), RowGroups(groups.rows.take(places), groups.sizes[order]), []
-        for first, last in pairwise([*runs_in(kinds[order])[0].tolist(), len(self)]):
-            attribute = attributes[questions.attributes[first]]
-            parts.append(questions._route_alike(slice(first, last), attribute, ordered.span(first, last)))
-        branches = np.empty(len(places), np.int64)
-        branches[places] = np.concatenate(parts, dtype=np.int64)
-        return branches
+        spans = pairwise([*runs_in(self.shapes)[0].tolist(), len(self)])
+        parts = [self._route_alike(slice(first, last), attributes, groups.span(first, last)) for first, last in spans]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    @cached_property
-    def _most_thresholds(self) -> int:
-        return int(self.heads["parameter_count"][self.shapes == Shape.CUTS].max())
-
-    def _route_alike(self, alike: slice, attribute: Attribute, groups: RowGroups) -> Array:
-        """For questions of one shape about one column."""
-        values, shape = attribute.values.take(groups.rows), self.shapes[alike.start]
+    def _route_alike(self, alike: slice, attributes: Sequence[Attribute], groups: RowGroups) -> Array:
+        """For questions of one shape."""
+        heads, shape = self.heads[alike], int(self.shapes[alike.start])
+        firsts, _ = runs_in(heads["attribute"])
+        asked = [attributes[index] for index in heads["attribute"][firsts].tolist()]
+        spans = pairwise([*groups.starts[firsts].tolist(), len(groups.rows)])
+        cells = [
+            attribute.values.take(groups.rows[start:end]) for attribute, (start, end) in zip(asked, spans, strict=True)
+        ]
+        values = cells[0] if len(cells) == 1 else np.concatenate(cells)
 
         def for_each_row(amounts: Array) -> Array:
-            return amounts if len(amounts) == 1 else np.repeat(amounts, groups.sizes)
+            return amounts if len(amounts) == 1 else amounts.repeat(groups.sizes)
 
         if shape == Shape.EACH_VALUE:
             return values
@@ -192,17 +189,16 @@ class QuestionList:
             branches = (values != for_each_row(self.first_values[alike])).view(np.uint8)
         elif shape == Shape.CUTS:
             branches = (values > for_each_row(self.first_values[alike])).view(np.uint8)
-            for further in range(1, self._most_thresholds):
-                counts = self.heads["parameter_count"][alike]
+            counts = heads["parameter_count"]
+            for further in range(1, counts.max()):
                 thresholds = self.parameters["value"].take(self.starts[alike] + further, mode="clip")
                 branches += values > for_each_row(np.where(further < counts, thresholds, np.inf))
         else:
-            branches = self.take(np.arange(alike.start, alike.stop))._group_of(
-                values, groups.owners, len(attribute.labels) + 2
-            )
-        if attribute.missing_count:
-            is_missing = np.isnan(values) if attribute.numeric else values == len(attribute.labels)
-            branches = np.where(is_missing, for_each_row(self.heads["missing_branch"][alike]), branches)
+            code_count = max(len(attribute.labels) for attribute in asked) + 2
+            branches = self.take(np.arange(alike.start, alike.stop))._group_of(values, groups.owners, code_count)
+        if any(attribute.missing_count for attribute in asked):
+            is_missing = np.concatenate(list(map(Attribute.are_missing, asked, cells)))
+            branches = np.where(is_missing, for_each_row(heads["missing_branch"]), branches)
         return branches
 
     def _group_of(self, codes: Array, questions: Array, code_count: int) -> Array:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -6,13 +7,15 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from engine.data.attribute import Attribute, Kind
 from engine.data.bins import Binning
+from engine.data.packing import pack
 from engine.data.settings import Settings
 from engine.explain.curve import threshold_curve
 from engine.explain.working import work_out
 from engine.id3 import candidates, moves
 from engine.id3.candidates import candidates_at
-from engine.id3.fast import batch, search
+from engine.id3.fast import batch, search, thresholds
 from engine.id3.measures import MEASURES
 from engine.id3.partition import rows_at
 from engine.id3.scores import deviation
@@ -189,19 +192,39 @@ def test_screening_never_rules_out_the_winner(criterion, monkeypatch):
     assert bytes_of(finished(rows, settings, criterion=criterion, max_depth=5).tree) == bytes_of(expected)
 
 
-@pytest.mark.parametrize("criterion", ["gain", "gain-ratio"])
-def test_thresholds_beside_rare_rows_grow_the_tree_that_all_thresholds_grow(criterion, monkeypatch):
+@pytest.mark.parametrize("criterion", ["gain", "gain-ratio", "gini"])
+@pytest.mark.parametrize("rare_classes", ["Y", "XYZ"])
+def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criterion, rare_classes, monkeypatch):
     random = np.random.default_rng(5)
-    for share in (0.02, 0.2, 0.5, 0.95):
-        labels = random.random(600) < share
-        columns = [np.round(random.normal(size=600) + labels / 2, digits) + 9 for digits in (0, 1, 2, 6)]
-        rows = [[*"abcde", "class"], *zip(*columns, [2.5] * 600, np.where(labels, "Y", "N"), strict=True)]
-        trees = []
-        for most_rare in (0, 1):
-            monkeypatch.setattr(batch, "_RARE_SHARE", most_rare)
+    monkeypatch.setattr(thresholds, "_RARE_SHARE", 1)
+    monkeypatch.setattr(batch, "_SORTED_AT_ONCE", 50)
+    for share, gaps in product((0.02, 0.2, 0.5, 0.95), (0, 0.3)):
+        labels = random.random(400) < share
+        columns = [np.round(random.normal(size=400) + labels / 2, digits) + 9 for digits in (0, 0, 1, 2, 6)]
+        columns = [np.where(random.random(400) < gaps, "", column) for column in (*columns, np.full(400, 2.5))]
+        classes = np.where(labels, random.choice(list(rare_classes), 400), "N")
+        rows = [[*"abcdef", "class"], *zip(*columns, classes, strict=True)]
+        trees = [finished(rows, criterion=criterion).tree]
+        with monkeypatch.context() as patch:
+            for module in (search, thresholds):
+                patch.setattr(module, "BOUNDED_ROWS", 70)
             trees.append(finished(rows, criterion=criterion).tree)
-        assert trees[0].keys.tolist() == trees[1].keys.tolist()
-        assert trees[0].best_score == pytest.approx(trees[1].best_score, abs=1e-13)
+            patch.setattr(thresholds, "_best_cuts", thresholds._best_of_all)
+            expected = finished(rows, criterion=criterion).tree
+        for tree in trees:
+            assert tree.keys.tolist() == expected.keys.tolist()
+            assert tree.best_score == pytest.approx(expected.best_score, abs=1e-13)
+
+
+def test_numbers_that_differ_only_in_their_last_digits_are_ranked_apart():
+    random = np.random.default_rng(2)
+    near = np.concatenate([1 + np.arange(300) * 2.0**-52, -1e300 * (1 + np.arange(300) * 2.0**-51)])
+    values = random.choice([*near, 0.0, -0.0, 5e-324, np.finfo(float).max, np.nan], 4_000)
+    column, target = Attribute("x", Kind.NUMERIC, values), Attribute("y", Kind.NUMERIC, np.zeros(4_000))
+    (packed,), has_number = pack([column], target), ~np.isnan(values)
+    ranks = packed.cells[0, has_number]
+    assert ranks.tolist() == np.unique(values[has_number], return_inverse=True)[1].tolist()
+    assert values[packed.examples[0, ranks]].tolist() == values[has_number].tolist()
 
 
 def test_a_force_searches_its_node_once(monkeypatch):

@@ -2,26 +2,33 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array, RowGroups, cross_count, runs_in
 from engine.data.packing import Pack
 from engine.data.target import MEAN, Classes, Target
-from engine.id3.fast.boundaries import Boundaries
 from engine.id3.fast.disorder import weight_in
-from engine.id3.fast.sweep import Sweep, sweep_for
-from engine.id3.measures import ENTROPY, SPREAD, Impurity
+from engine.id3.measures import SPREAD, Impurity
 from engine.id3.rules import Rules
 from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
-# With more of the rows in the rarer class, scoring every threshold is as quick.
-_RARE_SHARE = 0.25
+_SORTED_AT_ONCE = 2_048
 # After the two sides of a split.
 OWN_BRANCH = 2
+
+
+class BestCuts(NamedTuple):
+    """The runs that can be cut, a run being one column at one node."""
+
+    runs: Array
+    # Each is best cut after this place in the sorted keys, all lines end to end; and leaves this disorder.
+    places: Array
+    remaining: Array
 
 
 @dataclass(eq=False)
@@ -46,11 +53,10 @@ class BestSplits:
         low, high, own = np.zeros(shape, np.int32), np.zeros(shape, np.int32), np.full(shape, OWN_BRANCH, np.int8)
         return BestSplits(np.full(shape, np.inf), np.zeros(shape), low, high, own, np.zeros(shape, np.float32))
 
-    def set_cuts(self, runs: Array, remaining: Array, pack: Pack, keys: Array, cuts: Array) -> None:
-        """Each of these runs is best cut after the sorted key at `cuts`."""
-        self.remaining.put(runs, remaining)
-        self.low.put(runs, pack.code_in(keys.take(cuts)))
-        self.high.put(runs, pack.code_in(keys.take(cuts + 1)))
+    def set_cuts(self, cuts: BestCuts, pack: Pack, keys: Array) -> None:
+        self.remaining.put(cuts.runs, cuts.remaining)
+        self.low.put(cuts.runs, pack.code_in(keys.take(cuts.places)))
+        self.high.put(cuts.runs, pack.code_in(keys.take(cuts.places + 1)))
 
     def take_in(self, part: "BestSplits", columns: Array, nodes: slice) -> None:
         for name in ("remaining", "size_terms", "low", "high", "missing_side", "choice_bits"):
@@ -144,20 +150,15 @@ class Batch:
         weights = self.target.weights_of(self.groups.rows) if self.target.has_counts else None
         return np.ones(len(self.groups.rows)) if weights is None else weights
 
-    @cached_property
-    def sweep(self) -> Sweep:
-        return sweep_for(self.impurity, self.statistics.astype(np.intp))
+    def sort(self, keys: Array) -> None:
+        """Each line, in place. The nodes are in order already, and short stretches are quicker to sort."""
+        starts, length = self.groups.starts, keys.shape[1]
+        edges = starts[starts.searchsorted(np.arange(0, starts[-1], _SORTED_AT_ONCE))]
+        for start, end in pairwise(sorted({0, *edges.tolist(), length})):
+            keys[:, start:end].sort(axis=1)
 
-    @cached_property
-    def boundaries(self) -> Boundaries | None:
-        """None where they do not apply, or would be no quicker than a sweep."""
-        counts = self.statistics.astype(np.intp)
-        if self.impurity is not ENTROPY or counts.shape[1] != 2 or not counts.all():
-            return None
-        return Boundaries(counts) if counts.min(1).sum() <= _RARE_SHARE * counts.sum() else None
-
-    def best_cuts(self, remaining: Array) -> tuple[Array, Array]:
-        return first_best_cuts(remaining, self.groups, self.weights, only_winners=self.only_winners)
+    def best_cuts(self, remaining: Array) -> BestCuts:
+        return first_best_cuts(remaining, self.groups, TOLERANCE * self.weights, only_winners=self.only_winners)
 
     def add_up(self, classes: Array, places: Array | slice, slots: Array, slot_count: int) -> Array:
         """The sums of each slot, given the class and the slot of the rows at some places."""
@@ -186,16 +187,16 @@ def first_of_least(remaining: Array, starts: Array, weights: Array) -> tuple[Arr
     return least, tied[np.searchsorted(tied, starts)]
 
 
-def first_best_cuts(remaining: Array, groups: RowGroups, weights: Array, *, only_winners: bool) -> tuple[Array, Array]:
+def first_best_cuts(remaining: Array, groups: RowGroups, tolerances: Array, *, only_winners: bool) -> BestCuts:
     """Given the disorder after each row of each line: the runs that can be cut, and the first best place in each.
 
     With `only_winners`, a run is left out if another line does better at its node.
     """
     lowest = remaining.min(0, keepdims=True) if only_winners else remaining
     least = np.minimum.reduceat(lowest, groups.starts, axis=1)
-    bar = np.where(least < np.inf, least + TOLERANCE * weights, -np.inf)
+    bar = np.where(least < np.inf, least + tolerances, -np.inf)
     tied = np.flatnonzero(remaining <= (np.repeat(bar, groups.sizes, axis=1) if len(groups.sizes) > 1 else bar))
     lines, places = np.divmod(tied, remaining.shape[1])
     runs = lines * len(groups.sizes) + groups.owners[places]
     firsts, _ = runs_in(runs)
-    return runs[firsts], tied[firsts]
+    return BestCuts(runs[firsts], tied[firsts], remaining.take(tied[firsts]))

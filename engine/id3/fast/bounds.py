@@ -9,6 +9,7 @@ and the result is exactly that of a full sweep.
 import numpy as np
 
 from engine.arrays import Array
+from engine.id3.fast.batch import BestCuts
 from engine.id3.fast.disorder import disorder
 from engine.id3.measures import Impurity
 from engine.id3.scores import TOLERANCE
@@ -17,8 +18,8 @@ from engine.id3.scores import TOLERANCE
 _BLOCK = 64
 
 
-def lowest_best_places(keys: Array, total: Array, impurity: Impurity) -> tuple[Array, Array]:
-    """For each line of sorted keys: the least disorder, and the first place with it after which to cut."""
+def best_within_bounds(keys: Array, total: Array, impurity: Impurity) -> BestCuts:
+    """For the sorted keys of one node, which has `total` rows of each class."""
     lines, rows = keys.shape
 
     def remaining(firsts: Array, seconds: Array) -> Array:
@@ -53,4 +54,5 @@ def lowest_best_places(keys: Array, total: Array, impurity: Impurity) -> tuple[A
     np.minimum.at(least, line, exact.min(1))
     tied, offset = np.nonzero(exact <= least[line, np.newaxis] + TOLERANCE * rows)
     np.minimum.at(lowest, line[tied], places[tied, offset])
-    return least, lowest
+    runs = np.flatnonzero(least < np.inf)
+    return BestCuts(runs, runs * rows + lowest[runs], least[runs])

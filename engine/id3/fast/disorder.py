@@ -9,16 +9,27 @@ from functools import cache
 
 import numpy as np
 
-from engine.arrays import Array, ranges
+from engine.arrays import Array
 from engine.id3.measures import ENTROPY, ERROR, GINI_INDEX, SPREAD, SQUARED_SPREAD, Impurity, Measure
 from engine.id3.scores import TOLERANCE
 
-# It keeps an empty branch from being divided by 0.
+# It keeps an empty branch from being divided by 0, or its logarithm taken.
 _NEXT_TO_NOTHING = 1e-200
 
 
 def disorder(sums: Array, impurity: Impurity) -> Array:
     return _FORMULAS[impurity](sums)
+
+
+def two_class_disorder(sizes: Array, seconds: Array, most: int, impurity: Impurity) -> Array:
+    """As `disorder` by entropy or Gini, but quicker: given the rows in all, up to `most`, and of the second class."""
+    if impurity is GINI_INDEX:
+        return 2 * (sizes - seconds) * seconds / np.maximum(sizes, 1)
+    table = n_log_n_table(most.bit_length())
+    terms = table.take(sizes, mode="clip")
+    terms -= table.take(sizes - seconds, mode="clip")
+    terms -= table.take(seconds)
+    return terms
 
 
 def weight_in(sums: Array, impurity: Impurity) -> Array:
@@ -43,7 +54,7 @@ def improvement(sums: Array, remaining: Array, size_terms: Array, measure: Measu
 def n_log_n(amounts: Array) -> Array:
     """For whole numbers, whether they are held as integers or as floats."""
     if amounts.dtype == float:
-        logs = np.maximum(amounts, 1)
+        logs = amounts + _NEXT_TO_NOTHING
         np.log2(logs, out=logs)
         logs *= amounts
         return logs
@@ -54,12 +65,6 @@ def n_log_n(amounts: Array) -> Array:
 def n_log_n_table(bits: int) -> Array:
     """n·log₂ n for every n that fits in so many bits."""
     return n_log_n(np.arange(1 << bits, dtype=float))
-
-
-def terms_of_partings(totals: Array, table: Array) -> Array:
-    """For each total, end to end: the terms of both sides, with 0, 1, 2 … all of it on the left."""
-    left = ranges(np.zeros_like(totals), totals + 1)
-    return table.take(left) + table.take(np.repeat(totals, totals + 1) - left)
 
 
 def _of_entropy(counts: Array) -> Array:

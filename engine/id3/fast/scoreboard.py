@@ -1,12 +1,14 @@
 """What a search has found, and the questions that it amounts to."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Array, starts_of
+from engine.arrays import Array, runs_in
 from engine.data.attribute import midpoint
 from engine.data.dataset import Dataset
+from engine.data.packing import Pack
 from engine.id3.fast.batch import OWN_BRANCH, BestSplits
 from engine.id3.question_list import QuestionList, Shape
 from engine.id3.rules import Categories, Rules
@@ -41,27 +43,29 @@ class Scoreboard:
         """The question that each attribute asks at each node."""
         low, high = self.splits.low[attributes, nodes], self.splits.high[attributes, nodes]
         usable = self.scores[attributes, nodes] > -np.inf
-        shapes, sides = (
-            np.where(usable, _SHAPES[self.rules.categories], Shape.NO_QUESTION),
-            np.full((2, len(nodes)), np.nan),
-        )
-        order = np.flatnonzero(usable)[np.argsort(attributes[usable].astype(np.uint16), kind="stable")]
-        counts = np.bincount(attributes[usable], minlength=len(self.scores))
-        starts = starts_of(counts)
+        shapes, values = usable * _SHAPES[self.rules.categories].value, low.astype(float)
         for pack in self.dataset.packs:
-            for column in np.flatnonzero(counts[pack.attributes]) if pack.numeric else ():
-                index = pack.attributes[column]
-                asking, values = order[starts[index] :][: counts[index]], self.dataset.attributes[index].values
+            if pack.numeric and len(asking := np.flatnonzero(usable & pack.holds(attributes))):
                 shapes[asking] = Shape.CUTS
-                for side, ranks in zip(sides, (low, high), strict=True):
-                    side[asking] = values.take(pack.examples[column].take(ranks[asking]))
+                values[asking] = midpoint(*self._numbers(pack, attributes[asking], np.array([low, high])[:, asking]))
         missing_sides = np.where(usable, self.splits.missing_side[attributes, nodes], OWN_BRANCH)
-        values = np.where(shapes == Shape.CUTS, midpoint(*sides), low)
         questions = QuestionList.simple(shapes, attributes, values, missing_sides)
-        grouped = np.flatnonzero(shapes == Shape.GROUPS)
+        grouped = np.flatnonzero(shapes == Shape.GROUPS.value)
         if not len(grouped):
             return questions
         return questions.replacing(grouped, self._groups(attributes[grouped], nodes[grouped], missing_sides[grouped]))
+
+    def _numbers(self, pack: Pack, attributes: Array, ranks: Array) -> Array:
+        """The numbers that have these ranks (axis 1) in these attributes."""
+        order = np.argsort(attributes.astype(np.uint16), kind="stable")
+        rows = pack.examples[pack.attributes.searchsorted(attributes), ranks].T[order]
+        firsts, _ = runs_in(attributes[order])
+        spans, numbers = pairwise([*firsts.tolist(), len(rows)]), np.empty(rows.shape)
+        columns = [self.dataset.attributes[index].values for index in attributes[order[firsts]].tolist()]
+        numbers[order] = np.concatenate(
+            [values.take(rows[start:end]) for values, (start, end) in zip(columns, spans, strict=True)]
+        )
+        return numbers.T
 
     def _groups(self, attributes: Array, nodes: Array, missing_sides: Array) -> QuestionList:
         question_at = np.full(self.scores.shape, len(nodes))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups
+from engine.arrays import Array, RowGroups, slices_of
 from engine.data.dataset import Dataset
-from engine.data.packing import Pack, transposed
+from engine.data.packing import Pack
 from engine.id3.charge import charges
 from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.categories import best_value_against_rest, branch_per_value
@@ -17,18 +18,28 @@ from engine.id3.fast.groups import best_two_groups
 from engine.id3.fast.scoreboard import Scoreboard
 from engine.id3.fast.screening import may_win
 from engine.id3.fast.summed_thresholds import summed_thresholds
-from engine.id3.fast.thresholds import counted_thresholds
+from engine.id3.fast.thresholds import BOUNDED_ROWS, counted_thresholds
 from engine.id3.question_list import QuestionList
 from engine.id3.rules import Categories, Rules
-from engine.progress import in_parallel
+from engine.progress import THREADS, in_parallel
 
 # Work is cut into pieces that stay in the processor's cache and that can be cancelled between.
+# Threads wait for one another between NumPy's calls, so the pieces are as large as that allows.
 _BATCH_ROWS = 1 << 15
-_PIECE_CELLS = 1 << 18
-_BATCHES_AT_ONCE = 16
-# From this size it pays to search a node of two classes by itself.
-_BOUNDED_ROWS = 30_000
+_PIECE_CELLS = 1 << 20
+_ROWS_AT_ONCE = 1 << 19
+_CELLS_WORTH_THREADS = 1 << 18
 _SCREENED_ROWS = 6_000
+
+
+class _Piece(NamedTuple):
+    """Some columns at the nodes of a batch."""
+
+    batch: Batch
+    nodes: slice
+    pack: Pack
+    cells: Array
+    attributes: Array
 
 
 def best_questions(dataset: Dataset, rules: Rules, groups: RowGroups, statistics: Array) -> tuple[QuestionList, Array]:
@@ -47,17 +58,8 @@ def search(
     """What the attributes offer at the nodes with these rows and statistics, some nodes at a time."""
     # By gain ratio, or after a charge, the least disorder may not win.
     only_winners = only_winners and not (rules.measure.is_ratio or rules.charge)
-    only_counts = dataset.target.only_counts
-    # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
-    batch_rows = _BATCH_ROWS if only_counts else _BATCH_ROWS // 4
-    bounds = np.searchsorted(groups.starts, np.arange(0, len(groups.rows), batch_rows))
-    # A large node goes alone: to be screened or bounded, and so as not to coarsen the arithmetic of small ones.
-    bounded = len(dataset.classes) == 2 and any(pack.numeric and not pack.has_missing for pack in dataset.packs)
-    least_alone = (_BOUNDED_ROWS if bounded else batch_rows) if only_counts else _SCREENED_ROWS
-    large = np.flatnonzero(groups.sizes >= least_alone)
-    spans = list(pairwise(np.unique([*bounds, *large, *(large + 1), len(statistics)]).tolist()))
-    for first in range(0, len(spans), _BATCHES_AT_ONCE):
-        some = spans[first : first + _BATCHES_AT_ONCE]
+    spans = pairwise(_batch_starts(dataset, groups))
+    for _, some in groupby(spans, key=lambda span: groups.starts[span[0]] // _ROWS_AT_ONCE):
         batches = [
             Batch(groups.span(start, end), statistics[start:end], dataset.target, rules, only_winners)
             for start, end in some
@@ -65,14 +67,28 @@ def search(
         yield _search_batches(dataset, rules, batches)
 
 
+def _batch_starts(dataset: Dataset, groups: RowGroups) -> list[int]:
+    """The first node of each batch, and then the number of nodes."""
+    only_counts, rows = dataset.target.only_counts, len(groups.rows)
+    # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
+    count = math.ceil(rows / (_BATCH_ROWS if only_counts else _BATCH_ROWS / 2))
+    if _is_worth_threads(dataset, rows):
+        count += -count % THREADS
+    even = (groups.starts + groups.sizes // 2).searchsorted(np.arange(count) * (rows / count))
+    # A large node goes alone: to be screened or bounded, and so as not to coarsen the arithmetic of small ones.
+    large = np.flatnonzero(groups.sizes >= (BOUNDED_ROWS if only_counts else _SCREENED_ROWS)).tolist()
+    return sorted({*even.tolist(), *large, *(node + 1 for node in large), len(groups.sizes)})
+
+
+def _is_worth_threads(dataset: Dataset, rows: int) -> bool:
+    return rows * len(dataset.attributes) > _CELLS_WORTH_THREADS
+
+
 def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Scoreboard:
     statistics = np.concatenate([batch.statistics for batch in batches])
-    splits = BestSplits.none((len(dataset.attributes), len(statistics)))
     rows = np.concatenate([batch.groups.rows for batch in batches])
-    is_much_work = len(rows) * len(dataset.attributes) > _PIECE_CELLS
-    sums = np.hstack([batch.sums for batch in batches])
-    gathered = {pack: transposed(pack.cells, rows) for pack in dataset.packs}
-    pieces, first_node, first_row = [], 0, 0
+    gathered = {pack: pack.cells_of(rows) for pack in dataset.packs}
+    pieces, first_node, first_row = list[_Piece](), 0, 0
     for batch in batches:
         nodes = slice(first_node, first_node + batch.node_count)
         places = slice(first_row, first_row + len(batch.groups.rows))
@@ -82,16 +98,16 @@ def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Sco
             if _is_screened(batch, pack):
                 columns = may_win(batch, pack, cells)
                 cells, attributes = cells[columns], attributes[columns]
-            width = _columns_at_once(batch, pack, len(cells))
-            for column in range(0, len(cells), width):
-                some = slice(column, column + width)
-                pieces.append((batch, pack, cells[some], (attributes[some], nodes)))
-
-    def run(piece: tuple[Batch, Pack, Array, tuple[Array, slice]]) -> None:
-        batch, pack, cells, where = piece
-        splits.take_in(_best_splits(dataset, batch, pack, cells, where[0]), *where)
-
-    in_parallel(run, pieces, worthwhile=is_much_work)
+            for some in slices_of(len(cells), _piece_count(batch, pack, len(cells), len(batches))):
+                pieces.append(_Piece(batch, nodes, pack, cells[some], attributes[some]))
+    sums = np.hstack([batch.sums for batch in batches])
+    splits = BestSplits.none((len(dataset.attributes), len(statistics)))
+    # With the largest first, the threads finish together.
+    in_parallel(
+        lambda piece: splits.take_in(_best_splits(dataset, piece), piece.attributes, piece.nodes),
+        sorted(pieces, key=lambda piece: -piece.cells.size),
+        worthwhile=_is_worth_threads(dataset, len(rows)),
+    )
     scores = improvement(sums, splits.remaining, splits.size_terms, rules.measure)
     charged = np.zeros(scores.shape)
     if rules.charge:
@@ -100,7 +116,17 @@ def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Sco
     return Scoreboard(dataset, rules, splits, scores, rules.measure.impurity.scale(statistics), charged)
 
 
-def _best_splits(dataset: Dataset, batch: Batch, pack: Pack, cells: Array, attributes: Array) -> BestSplits:
+def _piece_count(batch: Batch, pack: Pack, columns: int, batch_count: int) -> int:
+    rows = len(batch.groups.rows)
+    # A column's table of sums can outgrow its rows when there are many classes.
+    table = batch.node_count if pack.numeric else batch.node_count << pack.code_bits
+    cells = columns * max(rows, min(table, rows) * batch.class_count // 4)
+    count = math.ceil(cells / (_PIECE_CELLS if batch.only_counts else _PIECE_CELLS / 4))
+    return max(count, THREADS // batch_count) if cells > _CELLS_WORTH_THREADS else count
+
+
+def _best_splits(dataset: Dataset, piece: _Piece) -> BestSplits:
+    batch, _, pack, cells, attributes = piece
     rules = batch.rules
     if pack.numeric:
         is_plain = batch.only_counts and rules.min_leaf == 1 and not (rules.join_missing and pack.has_missing)
@@ -115,12 +141,3 @@ def _is_screened(batch: Batch, pack: Pack) -> bool:
     is_cheap = batch.class_count * len(pack.attributes) <= 4_000
     suits = pack.numeric and not pack.has_missing and not batch.only_counts and batch.rules.min_leaf == 1
     return is_large and is_cheap and suits and batch.only_winners
-
-
-def _columns_at_once(batch: Batch, pack: Pack, columns: int) -> int:
-    """A column's table of sums can outgrow its rows when there are many classes."""
-    rows = len(batch.groups.rows)
-    table = batch.node_count if pack.numeric else batch.node_count << pack.code_bits
-    most = max(1, _PIECE_CELLS // max(rows, min(table, rows) * batch.class_count // 4))
-    # Pieces of one size finish together.
-    return math.ceil(columns / math.ceil(columns / most))

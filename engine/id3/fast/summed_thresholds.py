@@ -29,14 +29,14 @@ def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
         remaining, size_terms, sides = _on_the_better_side(
             rows, must_join.reshape(best.low.shape)[:, batch.groups.owners]
         )
-        runs, cuts = batch.best_cuts(remaining)
-        best.missing_side.put(runs, sides.take(cuts))
+        cuts = batch.best_cuts(remaining)
+        best.missing_side.put(cuts.runs, sides.take(cuts.places))
     else:
         remaining, size_terms = rows.remaining()
-        runs, cuts = batch.best_cuts(remaining)
-    best.set_cuts(runs, remaining.take(cuts), pack, keys, cuts)
+        cuts = batch.best_cuts(remaining)
+    best.set_cuts(cuts, pack, keys)
     if batch.rules.measure.is_ratio:
-        best.size_terms.put(runs, size_terms.take(cuts))
+        best.size_terms.put(cuts.runs, size_terms.take(cuts.places))
     return best
 
 
@@ -80,7 +80,7 @@ def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> tuple[Array, Array]:
     place_bits = row_count.bit_length()
     keys = np.left_shift(cells, place_bits, dtype=np.int64)
     keys |= (batch.groups.owners << (pack.cell_bits + place_bits)) | np.arange(row_count)
-    keys.sort(axis=1)
+    batch.sort(keys)
     places = keys & ((1 << place_bits) - 1)
     keys >>= place_bits
     return keys, places

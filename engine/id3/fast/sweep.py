@@ -14,7 +14,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from engine.arrays import Array, owners_of, ranges, starts_of
-from engine.id3.fast.disorder import n_log_n_table, terms_of_partings
+from engine.id3.fast.disorder import n_log_n_table
 from engine.id3.measures import ENTROPY, ERROR, GINI_INDEX, Impurity
 
 
@@ -51,27 +51,6 @@ class Sweep(ABC):
     def _after(self) -> Array:
         by_class = self.counts.T.ravel()
         return np.repeat(by_class - 1, by_class) - self._before
-
-
-class _TwoClassEntropy(Sweep):
-    def disorder(self, classes: Array) -> Array:
-        """The common case, in half the time: one running count tells all four class counts."""
-        first_terms, second_terms, size_terms, both = self._two_class_terms
-        passed = classes.astype(np.intp)
-        # Each node's terms begin one place after those of the node before it.
-        passed[:, self.starts[1:]] += 1
-        np.cumsum(passed, axis=1, out=passed)
-        terms = second_terms.take(passed)
-        terms += first_terms.take(np.subtract(both, passed, out=passed))
-        return np.subtract(size_terms, terms, out=terms)
-
-    @cached_property
-    def _two_class_terms(self) -> tuple[Array, Array, Array, Array]:
-        table = n_log_n_table(int(self.sizes.max()).bit_length())
-
-        both = ranges(self.starts + 1 + 2 * np.arange(len(self.sizes)), self.sizes)
-        first, second = (terms_of_partings(counts, table) for counts in self.counts.T)
-        return first, second, table.take(self.left) + table.take(self.right), both
 
 
 class _Entropy(Sweep):
@@ -114,8 +93,7 @@ class _Errors(Sweep):
 
 
 def sweep_for(impurity: Impurity, counts: Array) -> Sweep:
-    for_entropy = _TwoClassEntropy if counts.shape[1] == 2 else _Entropy
-    sweeps: dict[Impurity, Callable[[Array], Sweep]] = {ENTROPY: for_entropy, GINI_INDEX: _Gini, ERROR: _Errors}
+    sweeps: dict[Impurity, Callable[[Array], Sweep]] = {ENTROPY: _Entropy, GINI_INDEX: _Gini, ERROR: _Errors}
     return sweeps[impurity](counts)
 
 

@@ -1,72 +1,100 @@
-"""The best threshold of each numeric column, at many nodes at once, for unweighted classes."""
+"""The best threshold of each numeric column, at many nodes at once, for unweighted classes.
+
+A "run" is one column at one node.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Array, RowGroups, cross_count
 from engine.data.packing import Pack
-from engine.id3.fast.batch import Batch, BestSplits, first_best_cuts
-from engine.id3.fast.bounds import lowest_best_places
+from engine.id3.fast.batch import Batch, BestCuts, BestSplits, first_best_cuts
+from engine.id3.fast.boundaries import best_beside_rare_rows
+from engine.id3.fast.bounds import best_within_bounds
 from engine.id3.fast.disorder import disorder, n_log_n
-from engine.id3.fast.sweep import Sweep, sweep_for
+from engine.id3.fast.sorted_keys import SortedKeys
+from engine.id3.fast.sweep import sweep_for
+from engine.id3.measures import ENTROPY, ERROR, Impurity
+from engine.id3.scores import TOLERANCE
+
+# From this size it pays to search a node of two classes by itself.
+BOUNDED_ROWS = 30_000
+# With more of the rows outside the commonest of several classes, scoring every threshold is as quick.
+_RARE_SHARE = 0.3
 
 
 def counted_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
-    keys = batch.keys(pack, cells, smallest=np.uint32)
-    boundaries = None if pack.has_missing else batch.boundaries
-    if boundaries:
-        keys ^= boundaries.is_first_class_rare
-    keys.sort(axis=1)
+    lines = _with_commonest_class_first(batch, pack, cells)
     if pack.has_missing:
-        return _with_missing(batch, pack, keys)
-    if boundaries:
-        remaining, passed = boundaries.disorder(keys)
-        runs, best_ones = first_best_cuts(remaining, boundaries.groups, batch.weights, only_winners=batch.only_winners)
-        least, cuts = remaining.take(best_ones), runs // batch.node_count * keys.shape[1] + passed.take(best_ones) - 1
-    elif batch.statistics.shape == (1, 2):
-        least, places = lowest_best_places(keys, batch.sums[:, 0], batch.impurity)
-        runs = np.flatnonzero(least < np.inf)
-        least, cuts = least[runs], runs * keys.shape[1] + places[runs]
-    else:
-        remaining = _remaining(batch.sweep, keys, pack)
-        runs, cuts = batch.best_cuts(remaining)
-        least = remaining.take(cuts)
-    best = BestSplits.none((len(keys), batch.node_count))
-    best.set_cuts(runs, least, pack, keys, cuts)
+        return _with_missing(batch, pack, lines)
+    found = _best_cuts(lines, batch.impurity, only_winners=batch.only_winners)
+    best = BestSplits.none((len(cells), batch.node_count))
+    best.set_cuts(found, pack, lines.keys)
     if batch.rules.measure.is_ratio:
-        nodes = runs % batch.node_count
-        left = cuts % keys.shape[1] - batch.groups.starts[nodes] + 1
-        best.size_terms.put(runs, n_log_n(left) + n_log_n(batch.groups.sizes[nodes] - left))
+        best.size_terms.put(found.runs, _size_terms(lines, found))
     return best
 
 
-def _with_missing(batch: Batch, pack: Pack, keys: Array) -> BestSplits:
-    """Which rows have a number differs by column, so each column at each node is swept as a node of its own."""
-    columns, nodes = shape = len(keys), batch.node_count
-    is_missing = pack.is_missing(keys)
-    absent = keys.ravel().compress(is_missing.ravel()).astype(np.intp)
+def _with_commonest_class_first(batch: Batch, pack: Pack, cells: Array) -> SortedKeys:
+    """No disorder depends on the order of the classes, so each node numbers them as suits it."""
+    commonest, nodes = batch.statistics.argmax(1), np.arange(batch.node_count)
+    counts = np.zeros((batch.node_count, 1 << pack.class_bits), np.intp)
+    counts[nodes[:, np.newaxis], np.arange(batch.class_count) ^ commonest[:, np.newaxis]] = batch.statistics
+    key_type = np.uint32 if batch.node_count << pack.cell_bits <= 1 << 32 else np.int64
+    keys = cells ^ np.repeat((nodes << pack.cell_bits | commonest).astype(key_type), batch.groups.sizes)
+    batch.sort(keys)
+    return SortedKeys(keys, pack.class_bits, counts, TOLERANCE * batch.groups.sizes)
+
+
+def _with_missing(batch: Batch, pack: Pack, lines: SortedKeys) -> BestSplits:
+    """Which rows have a number differs by column, so each run is searched as a node of its own, all on one line."""
+    columns, nodes = len(lines.keys), batch.node_count
+    is_missing = pack.is_missing(lines.keys)
+    absent = lines.keys[is_missing]
     runs = (absent >> pack.cell_bits) + np.repeat(np.arange(columns) * nodes, np.count_nonzero(is_missing, axis=1))
-    missing = cross_count(runs, pack.class_in(absent), columns * nodes, batch.class_count)
-    present = np.tile(batch.statistics, (columns, 1)) - missing
+    missing = cross_count(runs, pack.class_in(absent), columns * nodes, lines.counts.shape[1])
+    present = np.tile(lines.counts, (columns, 1)) - missing
     filled = np.flatnonzero(present.any(1))
-    best = BestSplits.none(shape)
+    best = BestSplits.none((columns, nodes))
     if len(filled):
-        sweep, missing = sweep_for(batch.impurity, present[filled]), missing[filled]
-        line = keys.ravel().compress(~is_missing.ravel())[np.newaxis]
-        remaining, weights = _remaining(sweep, line, pack), sweep.sizes + missing.sum(1)
-        found, cuts = first_best_cuts(remaining, RowGroups(line[0], sweep.sizes), weights, only_winners=False)
+        keys, tolerances = lines.keys[~is_missing][np.newaxis], lines.tolerances[filled % nodes]
+        line = replace(lines, keys=keys, counts=present[filled], tolerances=tolerances)
+        found = _best_cuts(line, batch.impurity, only_winners=False)
+        runs = filled[found.runs]
         best.set_cuts(
-            filled[found], remaining.take(cuts) + disorder(missing[found].T, batch.impurity), pack, line, cuts
+            BestCuts(runs, found.places, found.remaining + disorder(missing[runs].T, batch.impurity)), pack, keys
         )
-        sizes = np.array([sweep.left[cuts], sweep.right[cuts], missing[found].sum(1)])
-        best.size_terms.put(filled[found], n_log_n(sizes).sum(0))
+        if batch.rules.measure.is_ratio:
+            best.size_terms.put(runs, _size_terms(line, found) + n_log_n(missing[runs].sum(1)))
     return best
 
 
-def _remaining(sweep: Sweep, keys: Array, pack: Pack) -> Array:
-    remaining = sweep.disorder(pack.class_in(keys))
+def _best_cuts(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+    """By whichever way is quickest: they all find the same."""
+    if lines.class_bits == 1:
+        if len(lines.counts) == 1 and lines.sizes[0] >= BOUNDED_ROWS:
+            return best_within_bounds(lines.keys, lines.counts[0], impurity)
+        suits_rare_rows = impurity is not ERROR
+    else:
+        suits_rare_rows = impurity is ENTROPY and lines.counts[:, 1:].sum() <= _RARE_SHARE * lines.keys.shape[1]
+    best_cuts = best_beside_rare_rows if suits_rare_rows and lines.counts[:, 1:].any() else _best_of_all
+    return best_cuts(lines, impurity, only_winners=only_winners)
+
+
+def _best_of_all(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+    sweep = sweep_for(impurity, lines.counts)
+    remaining = sweep.disorder(lines.classes)
     # No threshold fits between equal numbers, or after the last row.
-    flat = keys.ravel()
-    differ_only_in_class = (flat[1:] ^ flat[:-1]) < (1 << pack.class_bits)
+    flat = lines.keys.ravel()
+    differ_only_in_class = (flat[1:] ^ flat[:-1]) < (1 << lines.class_bits)
     np.putmask(remaining.ravel()[:-1], differ_only_in_class, np.inf)
     remaining[:, sweep.ends] = np.inf
-    return remaining
+    groups = RowGroups(lines.keys[0], lines.sizes)
+    return first_best_cuts(remaining, groups, lines.tolerances, only_winners=only_winners)
+
+
+def _size_terms(lines: SortedKeys, found: BestCuts) -> Array:
+    nodes = found.runs % len(lines.counts)
+    left = found.places % lines.keys.shape[1] - lines.starts[nodes] + 1
+    return n_log_n(left) + n_log_n(lines.sizes[nodes] - left)

@@ -17,6 +17,11 @@ from tests.benchmarks.tables import frame, heading, line, timed
 
 TABLES = {
     "100,000 × 20 numbers": (None, partial(frame, 100_000)),
+    "100,000 × 20 numbers, 3 classes": (None, partial(frame, 100_000, classes=3)),
+    "100,000 × 20 numbers, 30% of labels random": (None, partial(frame, 100_000, noise=0.3)),
+    "100,000 × 20 numbers, 3% missing": (None, partial(frame, 100_000, missing=0.03)),
+    "100,000 × 20 small whole numbers": (None, partial(frame, 100_000, decimals=0)),
+    "10,000 × 20 numbers": (None, partial(frame, 10_000)),
     "100,000 × 20 categories": (None, partial(frame, 100_000, categorical=20)),
     "100,000 × 20 mixed": (None, partial(frame, 100_000, categorical=10)),
     "1,000,000 × 20 numbers, 8 levels": (8, partial(frame, 1_000_000)),

@@ -27,6 +27,7 @@ def frame(
     seed=7,
     quantity=False,
     weighted=False,
+    decimals=5,
 ):
     """Ten columns tell about the class. Categories are equal-count slices of numbers, in shuffled order."""
     numbers, labels = make_classification(
@@ -40,7 +41,7 @@ def frame(
             codes = random.permutation(count)[column.argsort().argsort() * count // rows]
             made[f"c{index}"] = pd.Categorical.from_codes(np.where(gaps, -1, codes), WORDS[:count])
         else:
-            made[f"c{index}"] = np.where(gaps, np.nan, column.round(5))
+            made[f"c{index}"] = np.where(gaps, np.nan, column.round(decimals))
     if weighted:
         made["weight"] = random.lognormal(0, 0.5, rows)
     target = pd.Categorical.from_codes(labels, [f"k{n}" for n in range(classes)])

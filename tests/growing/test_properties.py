@@ -180,15 +180,17 @@ def test_bounds_find_the_threshold_that_scoring_them_all_finds(criterion):
 
 
 @pytest.mark.parametrize("criterion", MEASURES)
-def test_screening_never_rules_out_the_winner(criterion, monkeypatch):
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_screening_never_rules_out_the_winner(criterion, gaps, monkeypatch):
     random = np.random.default_rng(3)
     columns = [np.round(random.normal(size=900), digits) for digits in (0, 1, 3, 3, 3)]
     noise = random.standard_t(2, size=900) + 0.3 * columns[2]
     target = [f"k{n}" for n in np.digitize(noise, [-1, 0.5])] if criterion in CRITERIA else noise
-    rows = [[*"abcdef", "y"], *zip(*columns, -columns[2], target, strict=True)]
+    columns = [np.where(random.random(900) < gaps, "", column) for column in (*columns, -columns[2])]
+    rows = [[*"abcdef", "y"], *zip(*columns, target, strict=True)]
     rows, settings = with_weights(rows, Settings(), random.random(900) + 0.1)
     expected = finished(rows, settings, criterion=criterion, max_depth=5).tree
-    monkeypatch.setattr(search, "_SCREENED_ROWS", 2)
+    monkeypatch.setattr(search, "_LARGE_ROWS", 2)
     assert bytes_of(finished(rows, settings, criterion=criterion, max_depth=5).tree) == bytes_of(expected)
 
 
@@ -197,7 +199,7 @@ def test_screening_never_rules_out_the_winner(criterion, monkeypatch):
 def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criterion, rare_classes, monkeypatch):
     random = np.random.default_rng(5)
     monkeypatch.setattr(thresholds, "_RARE_SHARE", 1)
-    monkeypatch.setattr(batch, "_SORTED_AT_ONCE", 50)
+    monkeypatch.setattr(batch, "_CELLS_IN_A_SORT", 300)
     for share, gaps in product((0.02, 0.2, 0.5, 0.95), (0, 0.3)):
         labels = random.random(400) < share
         columns = [np.round(random.normal(size=400) + labels / 2, digits) + 9 for digits in (0, 0, 1, 2, 6)]
@@ -206,9 +208,10 @@ def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criteri
         rows = [[*"abcdef", "class"], *zip(*columns, classes, strict=True)]
         trees = [finished(rows, criterion=criterion).tree]
         with monkeypatch.context() as patch:
-            for module in (search, thresholds):
-                patch.setattr(module, "BOUNDED_ROWS", 70)
+            patch.setattr(search, "_LARGE_COUNTED_ROWS", 70)
+            patch.setattr(thresholds, "_BOUNDED_ROWS", 70)
             trees.append(finished(rows, criterion=criterion).tree)
+        with monkeypatch.context() as patch:
             patch.setattr(thresholds, "_best_cuts", thresholds._best_of_all)
             expected = finished(rows, criterion=criterion).tree
         for tree in trees:

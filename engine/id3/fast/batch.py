@@ -1,5 +1,6 @@
 """Nodes that are searched together, and what a search finds for them."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -17,7 +18,7 @@ from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
-_SORTED_AT_ONCE = 2_048
+_CELLS_IN_A_SORT = 2_560
 # After the two sides of a split.
 OWN_BRANCH = 2
 
@@ -153,8 +154,9 @@ class Batch:
     def sort(self, keys: Array) -> None:
         """Each line, in place. The nodes are in order already, and short stretches are quicker to sort."""
         starts, length = self.groups.starts, keys.shape[1]
-        edges = starts[starts.searchsorted(np.arange(0, starts[-1], _SORTED_AT_ONCE))]
-        for start, end in pairwise(sorted({0, *edges.tolist(), length})):
+        stretch = math.ceil(_CELLS_IN_A_SORT / min(len(keys), 20))
+        edges = starts[runs_in(starts // stretch)[0]]
+        for start, end in pairwise([*edges.tolist(), length]):
             keys[:, start:end].sort(axis=1)
 
     def best_cuts(self, remaining: Array) -> BestCuts:

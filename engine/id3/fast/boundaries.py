@@ -67,7 +67,7 @@ def _rows_passed(lines: SortedKeys, places: Array) -> Array:
     is_tied[0] &= places[0] > 0
     if len(tied := np.flatnonzero(is_tied)):
         follows_rare = previous.take(tied) & ((1 << lines.class_bits) - 1) > 0
-        between_rare, after_common = tied[follows_rare], tied[~follows_rare]
+        between_rare, after_common = tied.compress(follows_rare), tied.compress(~follows_rare)
         before[between_rare], after[between_rare - 1] = 0, length
         # Common rows with the same number come first, and the threshold must come before them too.
         places = places.take(after_common)

@@ -10,6 +10,7 @@ import numpy as np
 from engine.arrays import Array, RowGroups, slices_of
 from engine.data.dataset import Dataset
 from engine.data.packing import Pack
+from engine.data.target import Target
 from engine.id3.charge import charges
 from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.categories import best_value_against_rest, branch_per_value
@@ -18,7 +19,7 @@ from engine.id3.fast.groups import best_two_groups
 from engine.id3.fast.scoreboard import Scoreboard
 from engine.id3.fast.screening import may_win
 from engine.id3.fast.summed_thresholds import summed_thresholds
-from engine.id3.fast.thresholds import BOUNDED_ROWS, counted_thresholds
+from engine.id3.fast.thresholds import counted_thresholds
 from engine.id3.question_list import QuestionList
 from engine.id3.rules import Categories, Rules
 from engine.progress import THREADS, in_parallel
@@ -29,7 +30,8 @@ _BATCH_ROWS = 1 << 15
 _PIECE_CELLS = 1 << 20
 _ROWS_AT_ONCE = 1 << 19
 _CELLS_WORTH_THREADS = 1 << 18
-_SCREENED_ROWS = 6_000
+# From this size a node is searched by itself, and screened. Plain counts are quicker to sort, and so gain later.
+_LARGE_ROWS, _LARGE_COUNTED_ROWS = 6_000, 15_000
 
 
 class _Piece(NamedTuple):
@@ -76,7 +78,7 @@ def _batch_starts(dataset: Dataset, groups: RowGroups) -> list[int]:
         count += -count % THREADS
     even = (groups.starts + groups.sizes // 2).searchsorted(np.arange(count) * (rows / count))
     # A large node goes alone: to be screened or bounded, and so as not to coarsen the arithmetic of small ones.
-    large = np.flatnonzero(groups.sizes >= (BOUNDED_ROWS if only_counts else _SCREENED_ROWS)).tolist()
+    large = np.flatnonzero(groups.sizes >= _large_rows(dataset.target)).tolist()
     return sorted({*even.tolist(), *large, *(node + 1 for node in large), len(groups.sizes)})
 
 
@@ -129,7 +131,7 @@ def _best_splits(dataset: Dataset, piece: _Piece) -> BestSplits:
     batch, _, pack, cells, attributes = piece
     rules = batch.rules
     if pack.numeric:
-        is_plain = batch.only_counts and rules.min_leaf == 1 and not (rules.join_missing and pack.has_missing)
+        is_plain = batch.only_counts and _tries_every_threshold(batch, pack)
         return (counted_thresholds if is_plain else summed_thresholds)(batch, pack, cells)
     if rules.categories == Categories.TWO_GROUPS:
         return best_two_groups(batch, pack, cells, np.array([dataset.attributes[index].ranked for index in attributes]))
@@ -137,7 +139,15 @@ def _best_splits(dataset: Dataset, piece: _Piece) -> BestSplits:
 
 
 def _is_screened(batch: Batch, pack: Pack) -> bool:
-    is_large = batch.node_count == 1 and len(batch.groups.rows) >= _SCREENED_ROWS
-    is_cheap = batch.class_count * len(pack.attributes) <= 4_000
-    suits = pack.numeric and not pack.has_missing and not batch.only_counts and batch.rules.min_leaf == 1
-    return is_large and is_cheap and suits and batch.only_winners
+    is_large = batch.node_count == 1 and len(batch.groups.rows) >= _large_rows(batch.target)
+    is_cheap = len(pack.attributes) > 1 and batch.class_count * len(pack.attributes) <= 4_000
+    return is_large and is_cheap and pack.numeric and batch.only_winners and _tries_every_threshold(batch, pack)
+
+
+def _large_rows(target: Target) -> int:
+    return _LARGE_COUNTED_ROWS if target.only_counts else _LARGE_ROWS
+
+
+def _tries_every_threshold(batch: Batch, pack: Pack) -> bool:
+    """And gives missing cells a branch of their own."""
+    return batch.rules.min_leaf == 1 and not (batch.rules.join_missing and pack.has_missing)

@@ -18,8 +18,7 @@ from engine.id3.fast.sweep import sweep_for
 from engine.id3.measures import ENTROPY, ERROR, Impurity
 from engine.id3.scores import TOLERANCE
 
-# From this size it pays to search a node of two classes by itself.
-BOUNDED_ROWS = 30_000
+_BOUNDED_ROWS = 10_000
 # With more of the rows outside the commonest of several classes, scoring every threshold is as quick.
 _RARE_SHARE = 0.3
 
@@ -73,7 +72,7 @@ def _with_missing(batch: Batch, pack: Pack, lines: SortedKeys) -> BestSplits:
 def _best_cuts(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
     """By whichever way is quickest: they all find the same."""
     if lines.class_bits == 1:
-        if len(lines.counts) == 1 and lines.sizes[0] >= BOUNDED_ROWS:
+        if len(lines.counts) == 1 and lines.sizes[0] >= _BOUNDED_ROWS:
             return best_within_bounds(lines.keys, lines.counts[0], impurity)
         suits_rare_rows = impurity is not ERROR
     else:

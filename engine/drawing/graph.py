@@ -147,6 +147,12 @@ def drawn_tree(tree: Tree, folding: Folding) -> DrawnTree:
     return DrawnTree(tree, root, open_splits(tree, root, folding))
 
 
+def drawn_count(tree: Tree, folding: Folding) -> int:
+    """The length of `drawn_tree`, found without building it."""
+    opened = open_splits(tree, tree.find(folding.root) or 0, folding)
+    return 1 + int(tree.child_count[opened].sum()) + len(_with_empty_values(tree, opened))
+
+
 def whole_tree(tree: Tree) -> DrawnTree:
     """With nothing folded, however large it is."""
     return DrawnTree(tree, 0, np.flatnonzero(tree.is_split))

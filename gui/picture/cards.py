@@ -1,6 +1,5 @@
 """Where a node's words go on its card: first the rows that reach it and then, below a line, its question."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,60 +7,29 @@ from engine.drawing.options import CardSize
 from engine.wording import weight_text, whole_percent
 from gui.picture.content import Content, Look, Summary
 from gui.picture.fonts import BODY, SMALL, SMALL_STRONG, STRONG, TITLE, Face, in_lines
-from gui.picture.theme import Hue
+from gui.picture.words import Page, Phrase, Placed, Run, phrase_of, runs_of
 
-PAD, CHIP, BAR_HEIGHT, HISTOGRAM_HEIGHT, MARK_HEIGHT = 9, 8, 7, 20, 18
+PAD, BAR_HEIGHT, HISTOGRAM_HEIGHT, MARK_HEIGHT = 9, 7, 20, 18
 _TOP, _FULL_WIDTH, _TITLE_WIDTH, _LABEL_WIDTH = 5, 126, 190, 150
 _COMPACT_WIDTHS = {CardSize.NARROW: 84, CardSize.WIDE: 214, CardSize.SLIM: 170, CardSize.LINE: 2_000}
 _COMPACT_PAD, _COMPACT_LINE = 5, 13
 _MOST_CLASSES, _MOST_COMPACT_CLASSES = 12, 4
-
-Chip = tuple[float, float, Hue]
-
-
-class Run(NamedTuple):
-    """Text from a point on its baseline, in the theme's colour called `ink`."""
-
-    x: float
-    y: float
-    face: Face
-    ink: str
-    text: str
-
-
-class Phrase(NamedTuple):
-    """Words that stay on one line, behind a chip if there is a hue."""
-
-    # Where each part starts, and its text, face and ink.
-    parts: tuple[tuple[float, str, Face, str], ...]
-    width: float
-    hue: Hue | None
-
-    @staticmethod
-    def of(text: str, face: Face = SMALL, ink: str = "muted", hue: Hue | None = None) -> "Phrase":
-        return phrase_of(((text, face, ink),), hue)
-
-
-@lru_cache(maxsize=20_000)
-def phrase_of(parts: tuple[tuple[str, Face, str], ...], hue: Hue | None = None) -> Phrase:
-    x, placed = 0.0 if hue is None else CHIP + 3, []
-    for text, face, ink in parts:
-        placed.append((x, text, face, ink))
-        x += face.width(text) + 4
-    return Phrase(tuple(placed), x - 4, hue)
 
 
 class Card(NamedTuple):
     content: Content
     width: float
     height: float
-    runs: tuple[Run, ...] = ()
-    chips: tuple[Chip, ...] = ()
+    words: tuple[Placed, ...] = ()
     # The left, top, width and height of the class bar or the histogram.
     bar: tuple[float, float, float, float] | None = None
     # Where the line above the question is, and where the node's number ends.
     rule_at: float | None = None
     number_at: tuple[float, float] | None = None
+
+    @property
+    def runs(self) -> list[Run]:
+        return runs_of(self.words)
 
 
 class Label(NamedTuple):
@@ -71,39 +39,6 @@ class Label(NamedTuple):
 
 
 NO_LABEL = Label(0, 0, ())
-
-
-class Page:
-    """Sets phrases one after another, and starts a new line where the next would pass `width`."""
-
-    def __init__(self, left: float, top: float, width: float, line: float, gap: float = 9) -> None:
-        self.runs: list[Run] = []
-        self.chips: list[Chip] = []
-        self.left, self.width, self.line, self.gap = left, width, line, gap
-        self.x, self.y, self.right = left, top, left
-
-    def add(self, phrases: Iterable[Phrase]) -> None:
-        for phrase in phrases:
-            if self.x + phrase.width > self.left + self.width:
-                self.end_line()
-            x, middle = self.x, self.y + self.line / 2
-            if phrase.hue is not None:
-                self.chips.append((x, middle - CHIP / 2, phrase.hue))
-            for start, text, face, ink in phrase.parts:
-                self.runs.append(Run(x + start, middle + 0.36 * face.size, face, ink, text))
-            self.right, self.x = max(self.right, x + phrase.width), x + phrase.width + self.gap
-
-    def add_text(self, text: str, face: Face = SMALL, ink: str = "muted", width: float | None = None) -> None:
-        for place, line in enumerate(in_lines(face, text, width or self.width) if text else ()):
-            length = face.width(line)
-            if place or self.x + length > self.left + self.width:
-                self.end_line()
-            self.runs.append(Run(self.x, self.y + self.line / 2 + 0.36 * face.size, face, ink, line))
-            self.right, self.x = max(self.right, self.x + length), self.x + length + self.gap
-
-    def end_line(self) -> None:
-        if self.x > self.left:
-            self.x, self.y = self.left, self.y + self.line
 
 
 @lru_cache(maxsize=20_000)
@@ -125,27 +60,33 @@ def _full(content: Content, counts: bool, bar: bool) -> Card:
     number_width = 7 * content.number_digits + 15 if content.number_digits else 0
     head = _head(content.summary, content.name, content.impurity, content.extras, number_width, counts, bar)
     rule_at = head.bottom + 3 if head.bottom > _TOP else None
-    titles, ink = in_lines(TITLE, content.title, _TITLE_WIDTH), _title_ink(content)
-    page = Page(
-        PAD, head.bottom + (6 if rule_at else 0), max(head.right - PAD, _FULL_WIDTH, *map(TITLE.width, titles)), 18
-    )
-    page.add_text(content.title, TITLE, ink, _TITLE_WIDTH)
-    if content.asks:
-        page.end_line()
-        page.line = 15
-    page.add_text(content.verdict, *_verdict_style(content, STRONG))
-    page.end_line()
-    width = round(max(page.right, head.right, 64) + PAD)
+    top, room = head.bottom + (6 if rule_at else 0), max(head.right - PAD, _FULL_WIDTH)
+    words, right, bottom = _foot(content.title, _title_ink(content), content.verdict, content.asks, top, room)
+    width = round(max(right, head.right, 64) + PAD)
     bar_box = None if head.bar is None else (PAD, head.bar[0], width - 2 * PAD, head.bar[1])
     number_at = (width - PAD + 1, head.number_top + 11.5) if number_width else None
-    return Card(content, width, page.y + 4, (*head.runs, *page.runs), head.chips, bar_box, rule_at, number_at)
+    return Card(content, width, bottom + 4, head.words + words, bar_box, rule_at, number_at)
+
+
+@lru_cache(maxsize=20_000)
+def _foot(
+    title: str, ink: str, verdict: str, asks: bool, top: float, room: float
+) -> tuple[tuple[Placed, ...], float, float]:
+    """The part of a full card below its line, with its right and its bottom. Most leaves share a few of these."""
+    page = Page(PAD, top, max(room, *map(TITLE.width, in_lines(TITLE, title, _TITLE_WIDTH))), 18)
+    page.add_text(title, TITLE, ink, _TITLE_WIDTH)
+    if asks:
+        page.end_line()
+        page.line = 15
+    page.add_text(verdict, *_verdict_style(asks, STRONG))
+    page.end_line()
+    return tuple(page.words), page.right, page.y
 
 
 class _Head(NamedTuple):
     """The part of a full card above its line. The small nodes of a large tree share a few of these."""
 
-    runs: tuple[Run, ...]
-    chips: tuple[Chip, ...]
+    words: tuple[Placed, ...]
     right: float
     bottom: float
     number_top: float
@@ -190,7 +131,7 @@ def _head(
         page.end_line()
         page.add_text(text, SMALL, ink, _TITLE_WIDTH)
     page.end_line()
-    return _Head(tuple(page.runs), tuple(page.chips), max(page.right, first_line_right), page.y, number_top, bar_place)
+    return _Head(tuple(page.words), max(page.right, first_line_right), page.y, number_top, bar_place)
 
 
 def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
@@ -223,11 +164,11 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
             page.end_line()
             rule_at, page.y = page.y + 1, page.y + 2
         page.add_text(content.title, SMALL_STRONG, _title_ink(content))
-        page.add_text(content.verdict if content.asks else "", *_verdict_style(content, SMALL), _TITLE_WIDTH)
+        page.add_text(content.verdict if content.asks else "", *_verdict_style(content.asks, SMALL), _TITLE_WIDTH)
     page.end_line()
     width, height = round(max(page.right, 40) + _COMPACT_PAD), page.y + 2
     bar_box = (_COMPACT_PAD, rule_at - 1, width - 2 * _COMPACT_PAD, 2) if bar and rule_at and summary.counts else None
-    return Card(content, width, height, tuple(page.runs), tuple(page.chips), bar_box, None if bar_box else rule_at)
+    return Card(content, width, height, tuple(page.words), bar_box, None if bar_box else rule_at)
 
 
 def _title_ink(content: Content) -> str:
@@ -236,8 +177,8 @@ def _title_ink(content: Content) -> str:
     return "accent" if content.look == Look.NEXT else "text"
 
 
-def _verdict_style(content: Content, face_for_gain: Face) -> tuple[Face, str]:
-    return (face_for_gain, "text") if content.asks else (SMALL, "muted")
+def _verdict_style(asks: bool, face_for_gain: Face) -> tuple[Face, str]:
+    return (face_for_gain, "text") if asks else (SMALL, "muted")
 
 
 def _named_figures(summary: Summary) -> list[Phrase]:

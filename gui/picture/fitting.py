@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from engine.drawing.folding import Folding
-from engine.drawing.graph import drawn_tree
+from engine.drawing.graph import drawn_count
 from engine.drawing.options import CardSize, Style
 from engine.id3.tree import Tree
 from gui.picture.captions import Marks
@@ -55,7 +55,7 @@ class Fitting:
 
     def unfolded(self, styles: Iterable[Style]) -> Iterator[Scene]:
         """In each style, all that the user has not folded; nothing, if that is too much to fit in any."""
-        if len(drawn_tree(self.tree, replace(self.folding, budget=2 * self.most_nodes))) <= self.most_nodes:
+        if drawn_count(self.tree, replace(self.folding, budget=2 * self.most_nodes)) <= self.most_nodes:
             for style in styles:
                 scene = self.scene(style, 2 * self.most_nodes)
                 if scene.is_whole_under(self.folding):

@@ -12,10 +12,10 @@ from engine.drawing.spreads import axis_of
 from engine.id3.tree import Tree
 from engine.wording import cutoff_text, shortened
 from gui.picture.captions import class_names
-from gui.picture.cards import Chip, Page, Phrase, Run
 from gui.picture.fonts import BODY, STRONG, wrapped
 from gui.picture.painter import paint_chips, paint_runs
 from gui.picture.theme import Hue, Shade, Theme
+from gui.picture.words import Chip, Page, Phrase, Run, chips_of, runs_of
 
 _MOST_CLASSES = 40
 
@@ -71,4 +71,4 @@ def _legend(target: str, named: tuple[tuple[Hue, str], ...], notes: tuple[str, .
     for note in notes:
         page.add_text(note, BODY)
     page.end_line()
-    return Legend(page.runs, page.chips, page.right, page.y)
+    return Legend(runs_of(page.words), chips_of(page.words), page.right, page.y)

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Array
 from engine.drawing.options import CardSize
-from gui.picture.cards import CHIP, Card, Chip, Label, Run
+from gui.picture.cards import Card, Label
 from gui.picture.content import Look, Summary
 from gui.picture.fonts import BODY, SMALL, Face, glyphs_of, wrapped
 from gui.picture.scene import STUB, Scene
 from gui.picture.theme import SHADES, Hue, Shade, Theme
+from gui.picture.words import CHIP, Chip, Run, chips_of
 
 # Below these zooms a card shows only its title, and then only its colour.
 TITLES_ONLY, SKETCH = 0.58, 0.36
@@ -239,11 +240,11 @@ def _details(painter: QPainter, this: Card, node: int, theme: Theme) -> None:
         _bar(painter, this.content.summary, QRectF(*this.bar), theme)
     if this.rule_at:
         painter.fillRect(QRectF(1, this.rule_at, this.width - 2, 0.7), theme.edge)
-    paint_chips(painter, this.chips, theme)
+    paint_chips(painter, chips_of(this.words), theme)
     runs = this.runs
     if this.number_at:
         x, y = this.number_at
-        runs = (*runs, Run(x - SMALL.width(f"#{node}"), y, SMALL, "muted", f"#{node}"))
+        runs.append(Run(x - SMALL.width(f"#{node}"), y, SMALL, "muted", f"#{node}"))
     paint_runs(painter, runs, theme)
 
 

@@ -1,6 +1,7 @@
 """A scene: the visible nodes of a tree, each with its card, its label and its place."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -136,9 +137,9 @@ def build_scene(
             graph, boxes, gap + spread[0], turn + spread[1], most_turn=(3 if is_full else 1.6) * turn + spread[1]
         )
 
-    across, along, turn_start, turn_end = np.array([places[node] for node in nodes]).T
-    breadth, length, lead = np.array(list(boxes.values())).T
-    width, height = np.array([this[1:3] for this in cards], float).T
+    across, along, turn_start, turn_end = _columns(map(places.__getitem__, nodes))
+    breadth, length, lead = _columns(boxes.values())
+    width, height = _columns((this.width, this.height) for this in cards)
     outlines = np.column_stack([across - breadth / 2, along - lead, breadth, lead + length])
     corners = [along, across - height / 2] if sideways else [across - width / 2, along]
     item_of = {node: item for item, node in enumerate(nodes)}
@@ -157,3 +158,8 @@ def build_scene(
         np.column_stack([turn_start - along[parents], along - turn_end]),
         np.where(is_empty, 0, tree.weights[sources] / tree.weights[drawn.root]),
     )
+
+
+def _columns(rows: Iterable[tuple[float, ...]]) -> Array:
+    """NumPy takes a few long tuples much more quickly than many short ones."""
+    return np.array(list(zip(*rows, strict=True)), float)

@@ -10,12 +10,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from engine.drawing.options import Picture
-from gui.picture.cards import Run
 from gui.picture.fonts import BODY, HEADING, STRONG, TITLE, wrapped
 from gui.picture.legend import Legend, legend_of
 from gui.picture.painter import paint_runs, paint_tree, smooth
 from gui.picture.scene import Scene
 from gui.picture.theme import THEMES
+from gui.picture.words import Run
 
 MOST_PIXELS, LONGEST_SIDE = 64_000_000, 32_000
 # Unless the whole tree is asked for, a picture has a shape that a page can hold.

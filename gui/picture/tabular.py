@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from gui.picture.cards import Run
 from gui.picture.fonts import Face, wrapped
 from gui.picture.painter import paint_runs
 from gui.picture.theme import Theme
+from gui.picture.words import Run
 
 _PAD = 7
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.explain.formula import Answer, Fraction, Line, Piece
-from gui.picture.cards import Run
 from gui.picture.fonts import BODY, SMALL, Face, in_lines
 from gui.picture.painter import paint_runs
 from gui.picture.theme import Theme
+from gui.picture.words import Run
 
 _TEXT, _RESULT, _HEADING = Face(13), Face(13, True), Face(11, True)
 _INDENT = 18

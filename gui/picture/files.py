@@ -17,6 +17,9 @@ from gui.picture.theme import THEMES
 _FRAME_MS, _LAST_FRAME_MS = 1100, 3500
 _GIF_WIDTH = 1920
 _STRIP = 128
+_SVG_PIECE = 1 << 20
+# Qt names the font on every group, and again on each text, which is where it counts.
+_FONT_OF_GROUP = re.compile(rf'\nfont-family="{FAMILY}" [^<>\n]*(?=\n>)')
 
 
 def as_image(sheet: Printable, width: int | None = None) -> QImage:
@@ -64,10 +67,20 @@ def as_svg(sheet: Printable) -> bytes:
     generator.setDescription("Drawn with TreeStep")
     with QPainter(generator) as painter:
         sheet.paint(painter, width, height)
+    # In pieces: a large tree makes 100 MB, and one pass over that would hold up the window's thread.
+    buffer.open(QBuffer.OpenModeFlag.ReadOnly)
+    svg = io.BytesIO()
+    while not buffer.atEnd():
+        report()
+        svg.write(_tidied_svg(bytes((buffer.read(_SVG_PIECE) + buffer.readLine()).data())))
+    return svg.getvalue()
+
+
+def _tidied_svg(lines: bytes) -> bytes:
     # Helvetica and Arial are a little narrower than Inter, so text still fits where Inter is lacking.
     families = f'font-family="{FAMILY}, Helvetica, Arial, sans-serif"'
-    svg = bytes(buffer.data().data()).decode(errors="replace").replace(f'font-family="{FAMILY}"', families)
-    return re.sub(NOT_IN_XML, "", svg).encode()
+    text = _FONT_OF_GROUP.sub("", lines.decode(errors="replace")).replace(f'font-family="{FAMILY}"', families)
+    return re.sub(NOT_IN_XML, "", text).encode()
 
 
 def as_pdf(sheet: Printable, *more: Printable) -> bytes:

@@ -98,7 +98,7 @@ def paint_halo(painter: QPainter, rect: QRectF, theme: Theme, reach: float) -> N
 
 def paint_runs(painter: QPainter, runs: Iterable[Run], theme: Theme) -> None:
     """A file needs real text. The screen shows the same words in frame after frame, and so keeps their glyphs."""
-    is_on_screen, ink = isinstance(painter.device(), QWidget), None
+    is_on_screen, ink, face = isinstance(painter.device(), QWidget), None, None
     for run in runs:
         if run.ink != ink:
             painter.setPen(getattr(theme, run.ink))
@@ -107,7 +107,9 @@ def paint_runs(painter: QPainter, runs: Iterable[Run], theme: Theme) -> None:
             for glyphs in glyphs_of(run.face, run.text):
                 painter.drawGlyphRun(QPointF(run.x, run.y), glyphs)
         else:
-            painter.setFont(run.face.font)
+            if run.face != face:
+                painter.setFont(run.face.font)
+                face = run.face
             painter.drawText(QPointF(run.x, run.y), run.text)
 
 

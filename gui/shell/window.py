@@ -43,18 +43,18 @@ class Window(QMainWindow):
     def __init__(self, document: Document, dialogs: Dialogs) -> None:
         self.theme, self.presenting = str(QSettings().value("theme", "system")), False
         self.asks_first = False
-        appearance.apply(self.theme)
-        super().__init__()
-        self.setAcceptDrops(True)
-        self.document, self.dialogs, self._may_close = document, dialogs, False
-        document.setParent(self)
-        dialogs.parent = self
-        self.filing, self.player = Filing(document, dialogs), Player(document)
-        self.workspace = Workspace(document, dialogs)
-        self.status = StatusBar(document, self.workspace.show_notes, self.cancel)
-        layout = column(self.workspace, self.status, spacing=0)
-        layout.setStretch(0, 1)
-        self.setCentralWidget(holding(layout))
+        with appearance.applying(self.theme):
+            super().__init__()
+            self.setAcceptDrops(True)
+            self.document, self.dialogs, self._may_close = document, dialogs, False
+            document.setParent(self)
+            dialogs.parent = self
+            self.filing, self.player = Filing(document, dialogs), Player(document)
+            self.workspace = Workspace(document, dialogs)
+            self.status = StatusBar(document, self.workspace.show_notes, self.cancel)
+            layout = column(self.workspace, self.status, spacing=0)
+            layout.setStretch(0, 1)
+            self.setCentralWidget(holding(layout))
         self.menus = Menus(self, self)
         Keys(self, self.workspace.return_focus)
         document.failed.connect(lambda message: dialogs.tell(message, problem=True))

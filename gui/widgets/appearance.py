@@ -1,5 +1,7 @@
 """The look of the whole window: light or dark, ordinary or large for a projector."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
@@ -74,6 +76,13 @@ current = _Current()
 
 
 def apply(choice: str = "system", *, presenting: bool = False) -> None:
+    with applying(choice, presenting=presenting):
+        pass
+
+
+@contextmanager
+def applying(choice: str, *, presenting: bool = False) -> Iterator[None]:
+    """Widgets made inside get the style sheet once, at the end, and not anew each time that they join a layout."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if choice not in ("light", "dark"):
@@ -109,4 +118,5 @@ def apply(choice: str = "system", *, presenting: bool = False) -> None:
     application.setStyle("Fusion")
     application.setFont(font)
     application.setPalette(palette)
+    yield
     application.setStyleSheet(sheet)

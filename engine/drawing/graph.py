@@ -109,10 +109,13 @@ class DrawnTree:
         asking = nodes[tree.is_split[nodes]]
         for node, index in zip(asking.tolist(), tree.questions.attributes[asking].tolist(), strict=True):
             splits[node] = Split(tree, node, attributes[index])
-        for node, below, parent, number in np.array([nodes, hidden, tree.parent[nodes], tree.branch[nodes]]).T.tolist():
+        for node, below in zip(nodes.tolist(), hidden.tolist(), strict=True):
             self.graph.add_node(node, drawn=Node(node, splits.get(node), below))
-            if node != self.root:
-                self.graph.add_edge(parent, node, branch=Branch(splits[parent], number))
+        children = nodes[nodes != self.root]
+        edges = zip(tree.parent[children].tolist(), children.tolist(), tree.branch[children].tolist(), strict=True)
+        self.graph.add_edges_from(
+            (parent, child, {"branch": Branch(splits[parent], number)}) for parent, child, number in edges
+        )
 
     def __len__(self) -> int:
         return len(self.graph)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
-from engine.command.menu_entry import add_to_menu
 from engine.drawing.options import Picture
 from engine.errors import InputError
 from engine.project.changes import Change
@@ -99,6 +98,8 @@ class Window(QMainWindow):
         about.show()
 
     def add_to_menu(self) -> None:
+        from engine.command.menu_entry import add_to_menu
+
         try:
             self.dialogs.tell(add_to_menu())
         except InputError as error:

@@ -12,7 +12,7 @@ from engine.command import recipe
 from engine.command.preparation import matches_in
 from engine.data.attribute import Kind
 from engine.data.prepare import NeedsBands
-from engine.drawing.options import Handout, HandoutKind, Picture, Style, Subject, Versions
+from engine.drawing.options import Frames, Handout, HandoutKind, Picture, Size, Style, Subject, Versions
 from engine.errors import InputError
 from engine.export import formats
 from engine.export.as_text import as_outline
@@ -64,10 +64,10 @@ def export(options: Namespace, get_painter: Callable[[], formats.Painter]) -> No
         options.title,
         options.scale,
         whole=options.whole,
-        size=options.size,
+        size=Size(options.size) if options.size else None,
         view=view,
         columns=tuple(map(work.table.named, options.regions or ())),
-        frames=options.frames,
+        frames=Frames(options.frames) if options.frames else None,
         handout=_handout(options),
     )
     for path in paths:

@@ -125,7 +125,7 @@ def _are_days(texts: pa.Array, conventions: Conventions) -> bool:
     return bool(is_in_the_future or (not is_a_run and months <= 3 and len(texts) >= 3 * months))
 
 
-def _latest_year(short_years: Array, conventions: Conventions) -> int:
+def latest_year_of(short_years: Array, conventions: Conventions) -> int:
     """The usual one, unless it would tear a run of years such as 28 to 36 a century apart."""
     usual = conventions.latest_year
     if conventions.own_latest_year:
@@ -158,7 +158,7 @@ def _read_full_dates(texts: pa.Array, conventions: Conventions) -> Reading:
 
     a, b, c = field("a"), field("b"), field("c")
     year_first = matches(text("a"), r"\d{4}")
-    latest = _latest_year(c[matches(text("c"), r"^\d\d$") & ~year_first], conventions)
+    latest = latest_year_of(c[matches(text("c"), r"^\d\d$") & ~year_first], conventions)
     year = np.where(year_first, a, np.where(c > 99, c, full_year(c, latest)))
     always_month = matches(text("a"), "[a-z]")
     always_day = matches(text("b"), "[a-z]") | (matches(text("mark"), r"\.") & ~always_month)

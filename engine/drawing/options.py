@@ -61,6 +61,22 @@ class Subject(StrEnum):
     REGIONS = "regions"
 
 
+class Size(StrEnum):
+    SLIDE = "slide"
+    SLIDE_4_3 = "slide-4-3"
+    PAGE = "page"
+    # The tree's part of a slide in a deck, alone and beside the regions.
+    IN_DECK = auto()
+    IN_DECK_NARROW = auto()
+
+
+class Frames(StrEnum):
+    """What a series of pictures has one for."""
+
+    STEP = "step"
+    LEVEL = "level"
+
+
 @dataclass(frozen=True)
 class Picture:
     style: Style = Style()
@@ -70,12 +86,11 @@ class Picture:
     scale: float = 2.0
     # As much of the tree as can be drawn, whatever shape that gives.
     whole: bool = False
-    # "slide", "slide-4-3" or "page", in place of a scale.
-    size: str | None = None
+    # In place of a scale.
+    size: Size | None = None
     root: int = ROOT_KEY
     levels: int | None = None
-    # "step" or "level", for a series of pictures.
-    frames: str | None = None
+    frames: Frames | None = None
     handout: Handout | None = None
     # In a deck, the regions go beside the cards.
     view: Subject = Subject.CARDS

@@ -17,12 +17,10 @@ PathConditions = dict[Hashable, tuple[int, Condition]]
 def label_of(attribute: Attribute, condition: Condition) -> str:
     """A condition without its column's name, for an edge."""
     match condition:
+        case Interval():
+            label = _interval_label(attribute, condition)
         case Missing():
             return MISSING
-        case Interval(low, high) if condition.has_low and condition.has_high:
-            label = f"({attribute.show(low)}, {attribute.show(high)}]"
-        case Interval(low, high):
-            label = f"> {attribute.show(low)}" if condition.has_low else f"≤ {attribute.show(high)}"
         case OneOf(codes):
             label = ", ".join(attribute.labels[code] for code in codes)
         case AnyBut(code):
@@ -32,6 +30,13 @@ def label_of(attribute: Attribute, condition: Condition) -> str:
                 else f"not {attribute.labels[code]}"
             )
     return f"{label} or missing" if condition.or_missing else label
+
+
+def _interval_label(attribute: Attribute, interval: Interval) -> str:
+    if not interval.has_low:
+        return f"≤ {attribute.show(interval.high)}"
+    low = attribute.show(interval.low)
+    return f"({low}, {attribute.show(interval.high)}]" if interval.has_high else f"> {low}"
 
 
 def text_of(attribute: Attribute, condition: Condition, most: int = _WHOLE) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from engine.data.conventions import Conventions
+from engine.data.dates import full_year, latest_year_of
 from engine.data.table import Column
 
 _CODES = {
@@ -51,8 +52,11 @@ def with_declared_dates(column: Column, pattern: str) -> Column:
     except (ValueError, re.error):
         return column
     if "%y" in form:
-        too_late = moments.dt.year > Conventions().latest_year
-        moments = moments.mask(too_late, moments - pd.DateOffset(years=100))
+        # pandas has a century rule of its own.
+        theirs = moments.dt.year
+        ours = full_year(theirs % 100, latest_year_of(theirs.dropna().to_numpy(int) % 100, Conventions()))
+        century = pd.DateOffset(years=100)
+        moments = moments.mask(ours < theirs, moments - century).mask(ours > theirs, moments + century)
     has_day = any(code in form for code in ("%y", "%Y", "%m", "%b", "%B", "%d"))
     texts = moments.dt.strftime("%Y-%m-%d %H:%M:%S.%f" if has_day else "%H:%M:%S.%f").str.removesuffix(".000000")
     return replace(

@@ -1,5 +1,6 @@
 """The document's tree on a stage: selecting, folding, arrow keys and the preview of a split."""
 
+import math
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,7 +9,6 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from engine.errors import MAX_ROWS
 from engine.explain.narration import about_in_brief
 from gui.canvas.stage import Stage
 from gui.picture.captions import Marks
@@ -37,7 +37,8 @@ class Canvas(Stage):
         self.document = document
         self._come_closer = self._has_picked = False
         # The arrangement on show is kept while the tree has more than so many nodes.
-        self._steady_above = 0
+        # A tree with more nodes than this keeps the arrangement that is on show.
+        self._steady_above: float = 0
         document.replaced.connect(lambda: self.show_scene(None))
         document.changed.connect(self.lay_out)
         document.view_changed.connect(self.lay_out)
@@ -73,7 +74,7 @@ class Canvas(Stage):
 
     def choose_again(self) -> None:
         """Fit the tree afresh, with no regard to how it is arranged now."""
-        self._steady_above = MAX_ROWS * 2
+        self._steady_above = math.inf
         self.lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QWidget
 
 from engine.data.forms import Predicted
-from engine.drawing.options import Handout, HandoutKind, Picture, Style, Subject, Versions
+from engine.drawing.options import Frames, Handout, HandoutKind, Picture, Size, Style, Subject, Versions
 from engine.errors import MAX_VERSIONS, InputError
 from engine.export.formats import preview_text
 from engine.id3.tree import ROOT_KEY, Tree
@@ -39,9 +39,9 @@ _SIZES = {
     "Twice screen resolution": {"scale": 2.0},
     "Screen resolution": {"scale": 1.0},
     "Four times screen resolution": {"scale": 4.0},
-    "A slide (16:9)": {"size": "slide"},
-    "A slide (4:3)": {"size": "slide-4-3"},
-    "A page (A4)": {"size": "page"},
+    "A slide (16:9)": {"size": Size.SLIDE},
+    "A slide (4:3)": {"size": Size.SLIDE_4_3},
+    "A page (A4)": {"size": Size.PAGE},
 }
 # What a card can show, as it is called for classes and for a quantity.
 _DETAILS = {
@@ -72,7 +72,7 @@ class ExportDialog(QDialog):
             self.refresh()
 
         self.subject, self.format = Choice("What to export", changed), Choice("Format", changed)
-        self.frames = Choice("A slide for", changed, [("Each step", "step"), ("Each level", "level")])
+        self.frames = Choice("A slide for", changed, [("Each step", Frames.STEP), ("Each level", Frames.LEVEL)])
         self.look = Choice("Style", changed, [("With the working", False), ("Plain, for an audience", True)])
         self.whole = check_box("Larger, rather than folded", changed)
         self.part = Choice("Part of the tree", changed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.drawing.folding import MOST_NODES, Folding
-from engine.drawing.options import Picture
+from engine.drawing.options import Picture, Size
 from engine.id3.moves import as_of_level, as_of_step
 from engine.id3.naming import rule
 from engine.id3.tree import Tree
@@ -62,7 +62,7 @@ def tree_sheet(
         scene = replace(fitting, folding=replace(folding, levels=0)).scene(picture.style, 1)
     sheet, told = compose(scene), []
     if not scene.is_whole_under(folding):
-        where = "on one page" if picture.size == "page" else "on a slide" if picture.size else "in one picture"
+        where = "on one page" if picture.size == Size.PAGE else "on a slide" if picture.size else "in one picture"
         more = "" if any_shape else " Ask for the whole tree (--whole) to get more."
         told.append(f"{_share_shown(scene)} can be read {where}; the smallest subtrees are marked as folded.{more}")
     if not (vector or picture.size) and sheet.zoom < picture.scale:

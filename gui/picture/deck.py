@@ -6,7 +6,7 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from engine.drawing.options import Picture, Subject
+from engine.drawing.options import Frames, Picture, Size, Subject
 from engine.drawing.regions import plane_for, regions_of
 from engine.progress import report
 from engine.project.work import Work
@@ -23,7 +23,7 @@ from gui.picture.tabular import Tabular, natural_widths
 from gui.picture.theme import THEMES
 
 # Places on a slide are in points.
-SLIDE_WIDTH, SLIDE_HEIGHT = PRESETS["slide"][1]
+SLIDE_WIDTH, SLIDE_HEIGHT = PRESETS[Size.SLIDE].points
 TITLE_FRAME, SENTENCE_FRAME = QRectF(24, 10, 912, 46), QRectF(24, 486, 912, 48)
 TITLE_SIZE, SENTENCE_SIZE, TABLE_SIZE = 26, 16, 13
 _TOP, _RIGHT, _FOOT = 54, 936, 486
@@ -88,10 +88,10 @@ class Slide:
 
 def slides_of(work: Work, picture: Picture) -> tuple[list[Slide], list[str]]:
     """With what the user should be told."""
-    work, by_level = with_steps(work), picture.frames == "level"
+    work, by_level = with_steps(work), picture.frames == Frames.LEVEL
     tree, has_regions = work.grown, picture.view == Subject.REGIONS
     inner = replace(picture, title="", frames=None, transparent=False, size=None)
-    framed = replace(inner, size="in-deck-narrow" if has_regions else "in-deck")
+    framed = replace(inner, size=Size.IN_DECK_NARROW if has_regions else Size.IN_DECK)
     last, told = tree_sheet(tree, framed, Marks(names=work.node_names))
     sheets, more = series(last, by_level)
     stages = splits_by_frame(last, by_level)

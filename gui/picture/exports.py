@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.drawing.options import Handout, Picture, Subject
+from engine.drawing.options import Frames, Handout, Picture, Size, Subject
 from engine.drawing.regions import plane_for, regions_of
 from engine.errors import InputError
 from engine.export.formats import frame_path, key_path, suffix_of
@@ -49,7 +49,7 @@ def sheet_for(suffix: str, work: Work, picture: Picture) -> tuple[Sheet, list[st
 
     most_pixels = MOST_PIXELS // 4 if picture.frames and suffix == ".png" else MOST_PIXELS
     if suffix == ".gif":
-        picture, most_pixels = replace(picture, transparent=False, frames=picture.frames or "step"), _GIF_PIXELS
+        picture, most_pixels = replace(picture, transparent=False, frames=picture.frames or Frames.STEP), _GIF_PIXELS
     elif suffix != ".png":
         picture = replace(picture, frames=None)
     # The cards of a series must be alike from first to last, so they carry no test results.
@@ -60,7 +60,7 @@ def sheet_for(suffix: str, work: Work, picture: Picture) -> tuple[Sheet, list[st
 def plot_of(work: Work, picture: Picture) -> Plot:
     """The overview or the regions, in the shape of the page that they are for."""
     tree, width, height = work.grown, 780, 560
-    if picture.size == "slide":
+    if picture.size == Size.SLIDE:
         width, height = 1_000, 540
     elif picture.view == Subject.OVERVIEW and not picture.size:
         width, height = 1_000, 600
@@ -90,7 +90,7 @@ def pictures(path: Path, work: Work, picture: Picture, told: list[str]) -> Itera
     if suffix != ".gif" and not (suffix == ".png" and picture.frames):
         yield path, STILLS[suffix](sheet)
         return
-    sheets, notes = series(sheet, by_level=picture.frames == "level")
+    sheets, notes = series(sheet, by_level=picture.frames == Frames.LEVEL)
     told += notes
     if suffix == ".gif":
         yield path, files.as_gif(sheets)

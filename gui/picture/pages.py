@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from engine.drawing.options import Picture
+from engine.drawing.options import Picture, Size
 from engine.explain.formula import Line
 from engine.id3.tree import Tree
 from engine.progress import report
@@ -47,7 +47,7 @@ class PrintedPage:
     bands: list[Band]
     footer: str
     pixels = (_WIDTH * 2, _HEIGHT * 2)
-    points = PRESETS["page"][1]
+    points = PRESETS[Size.PAGE].points
 
     def paint(self, painter: QPainter, width: float, height: float, *, with_ground: bool = True) -> None:
         theme = THEMES[self.picture.theme]

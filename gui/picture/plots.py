@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter
 
 from engine.drawing.options import Picture
 from gui.picture.fonts import HEADING
-from gui.picture.painter import smooth, write
-from gui.picture.sheet import PRESETS
+from gui.picture.painter import write
+from gui.picture.sheet import PRESETS, begin_sheet
 from gui.picture.theme import THEMES, Theme
 
 _MARGIN, _TITLE = 20, 40
@@ -35,25 +35,19 @@ class PlotSheet:
     @property
     def pixels(self) -> tuple[int, int]:
         if self.picture.size:
-            return self._lying_down(PRESETS[self.picture.size][0])
+            return PRESETS[self.picture.size].lying_down.pixels
         return round(self._size[0] * self.picture.scale), round(self._size[1] * self.picture.scale)
 
     @property
     def points(self) -> tuple[float, float]:
-        return (
-            self._lying_down(PRESETS[self.picture.size][1])
-            if self.picture.size
-            else (self._size[0] * 0.75, self._size[1] * 0.75)
-        )
+        if self.picture.size:
+            return PRESETS[self.picture.size].lying_down.points
+        return self._size[0] * 0.75, self._size[1] * 0.75
 
     def paint(self, painter: QPainter, width: float, height: float, *, with_ground: bool = True) -> None:
         theme, (own_width, own_height) = THEMES[self.picture.theme], self._size
-        if with_ground and not self.picture.transparent:
-            painter.fillRect(QRectF(0, 0, width + 1, height + 1), theme.canvas)
         zoom = min(width / own_width, height / own_height)
-        smooth(painter)
-        painter.translate((width - own_width * zoom) / 2, (height - own_height * zoom) / 2)
-        painter.scale(zoom, zoom)
+        begin_sheet(painter, self.picture, QSizeF(width, height), QSizeF(*self._size), zoom, with_ground=with_ground)
         painter.translate(_MARGIN, _MARGIN)
         if self.picture.title:
             write(
@@ -69,7 +63,3 @@ class PlotSheet:
             )
             painter.translate(0, _TITLE)
         self.plot.draw(painter, theme)
-
-    @staticmethod
-    def _lying_down(sides: tuple[Any, Any]) -> tuple[Any, Any]:
-        return max(sides), min(sides)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.drawing.options import Picture
+from engine.drawing.options import Picture, Size
 from gui.picture.fonts import BODY, HEADING, STRONG, TITLE, wrapped
 from gui.picture.legend import Legend, legend_of
 from gui.picture.painter import paint_runs, paint_tree, smooth
@@ -21,14 +21,27 @@ MOST_PIXELS, LONGEST_SIDE = 64_000_000, 32_000
 # Unless the whole tree is asked for, a picture has a shape that a page can hold.
 LONGEST_PAGE_SIDE, MOST_RATIO = 12_000, 3
 _MARGIN, _GAP = 28, 56
-# Width and height in pixels, the same in points, and the least zoom at which text can be read there.
+
+
+class Preset(NamedTuple):
+    """A width and a height."""
+
+    pixels: tuple[int, int]
+    points: tuple[float, float]
+    # The least at which text can be read there.
+    zoom: float
+
+    @property
+    def lying_down(self) -> "Preset":
+        return Preset((max(self.pixels), min(self.pixels)), (max(self.points), min(self.points)), self.zoom)
+
+
 PRESETS = {
-    "slide": ((3840, 2160), (960, 540), 2.5),
-    "slide-4-3": ((2880, 2160), (720, 540), 2.5),
-    # The tree's part of a slide in a deck, alone and beside the regions.
-    "in-deck": ((2640, 1728), (660, 432), 2.5),
-    "in-deck-narrow": ((2200, 1728), (550, 432), 2.5),
-    "page": ((2480, 3508), (595.28, 841.89), 2.1),
+    Size.SLIDE: Preset((3840, 2160), (960, 540), 2.5),
+    Size.SLIDE_4_3: Preset((2880, 2160), (720, 540), 2.5),
+    Size.IN_DECK: Preset((2640, 1728), (660, 432), 2.5),
+    Size.IN_DECK_NARROW: Preset((2200, 1728), (550, 432), 2.5),
+    Size.PAGE: Preset((2480, 3508), (595.28, 841.89), 2.1),
 }
 
 
@@ -56,6 +69,18 @@ def paint_inside(painter: QPainter, sheet: Printable, frame: QRectF) -> None:
     painter.translate(rect.topLeft())
     sheet.paint(painter, rect.width(), rect.height(), with_ground=False)
     painter.restore()
+
+
+def begin_sheet(
+    painter: QPainter, picture: Picture, surface: QSizeF, content: QSizeF, zoom: float, *, with_ground: bool
+) -> None:
+    """Paint the ground, and leave the painter at the corner of the content, which is centred."""
+    if with_ground and not picture.transparent:
+        painter.fillRect(QRectF(0, 0, surface.width() + 1, surface.height() + 1), THEMES[picture.theme].canvas)
+    smooth(painter)
+    margin = (surface - content * zoom) / 2
+    painter.translate(margin.width(), margin.height())
+    painter.scale(zoom, zoom)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,43 +138,41 @@ class Sheet:
     def zoom(self) -> float:
         """Pixels for each unit of the scenes."""
         width, height = self._padded.width(), self._padded.height()
-        if self.picture.size:
-            across, down = self._preset(0)
+        if self._preset:
+            across, down = self._preset.pixels
             return min(across / width, down / height, 8.0)
         longest = LONGEST_SIDE if self.any_shape else LONGEST_PAGE_SIDE
         return min(self.picture.scale, math.sqrt(self.most_pixels / width / height), longest / max(width, height))
 
     @property
     def legible(self) -> bool:
-        return self.zoom >= (PRESETS[self.picture.size][2] if self.picture.size else 1.0)
+        return self.zoom >= (self._preset.zoom if self._preset else 1.0)
 
     @property
     def pixels(self) -> tuple[int, int]:
-        size = self._preset(0) if self.picture.size else (self._padded * self.zoom).toTuple()
+        size = self._preset.pixels if self._preset else (self._padded * self.zoom).toTuple()
         return int(size[0]), int(size[1])
 
     @property
     def points(self) -> tuple[float, float]:
-        return self._preset(1) if self.picture.size else (self._padded.width() * 0.75, self._padded.height() * 0.75)
+        return self._preset.points if self._preset else (self._padded.width() * 0.75, self._padded.height() * 0.75)
 
     @property
     def spare(self) -> QSizeF:
         """The room on a slide or a page that the content leaves, in the scenes' units."""
         return QSizeF(*self.pixels) / self.zoom - self.content
 
-    def _preset(self, unit: int) -> tuple[float, float]:
-        width, height = PRESETS[self.picture.size or ""][:2][unit]
-        lies_down = self.picture.size == "page" and self.content.width() > self.content.height()
-        return (height, width) if lies_down else (width, height)
+    @cached_property
+    def _preset(self) -> Preset | None:
+        if self.picture.size is None:
+            return None
+        preset = PRESETS[self.picture.size]
+        return preset.lying_down if self.content.width() > self.content.height() else preset
 
     def paint(self, painter: QPainter, width: float, height: float, *, with_ground: bool = True) -> None:
         """Fill a surface of this size, which has the sheet's proportions."""
         theme, zoom = THEMES[self.picture.theme], self.zoom * width / self.pixels[0]
-        if with_ground and not self.picture.transparent:
-            painter.fillRect(QRectF(0, 0, width + 1, height + 1), theme.canvas)
-        smooth(painter)
-        painter.translate((width - self.content.width() * zoom) / 2, (height - self.content.height() * zoom) / 2)
-        painter.scale(zoom, zoom)
+        begin_sheet(painter, self.picture, QSizeF(width, height), self.content, zoom, with_ground=with_ground)
         painter.translate(_MARGIN, _MARGIN)
         paint_runs(painter, self._heading, theme)
         x = (self._width - sum(room.width() + _GAP for room in self.rooms) + _GAP) / 2

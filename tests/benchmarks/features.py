@@ -8,7 +8,7 @@ from engine.data.schema import describe
 from engine.data.settings import Settings
 from engine.drawing.folding import Folding
 from engine.drawing.graph import drawn_tree
-from engine.drawing.options import Handout, HandoutKind, Picture, Versions
+from engine.drawing.options import Frames, Handout, HandoutKind, Picture, Versions
 from engine.drawing.search import find_nodes
 from engine.explain.columns import DEFAULT_BINNING, overview
 from engine.export import formats
@@ -68,7 +68,7 @@ def tasks(folder, rows):
     yield "Export segments to Excel", partial(export_segments, folder / "out.xlsx", History(work))
     small = History(best_size(work))
     for name, suffix, picture in (
-        ("PowerPoint slides", ".pptx", Picture(frames="level")),
+        ("PowerPoint slides", ".pptx", Picture(frames=Frames.LEVEL)),
         ("a worked solution", ".pdf", Picture(handout=Handout())),
         ("a worksheet in LaTeX", ".tex", Picture(handout=Handout(HandoutKind.WORKSHEET))),
         ("10 versions", ".pdf", Picture(handout=Handout(HandoutKind.WORKSHEET_AND_KEY, Versions(10, 1, True)))),
@@ -85,7 +85,7 @@ def tasks(folder, rows):
             yield f"Export {suffix}", partial(formats.export_data, *arguments)
     yield (
         "Export a PNG for each level",
-        partial(formats.export_picture, folder / "out.png", History(work), Picture(frames="level"), pictures),
+        partial(formats.export_picture, folder / "out.png", History(work), Picture(frames=Frames.LEVEL), pictures),
     )
     yield "Open .treestep", partial(open_project, folder / "out.treestep")
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 from engine.data.bins import Binning
 from engine.data.settings import Settings
-from engine.drawing.options import Picture, Style
+from engine.drawing.options import Frames, Picture, Style
 from engine.export.as_python import as_python
 from engine.id3.rules import Categories
 from engine.judge.scoring import score_table
@@ -157,7 +157,7 @@ def test_in_a_series_nodes_stay_put(cli, tmp_path):
     assert sorted(path.name for path in tmp_path.glob("*.png")) == [f"r-0{n}.png" for n in range(5)]
     with Image.open(tmp_path / "r.gif") as animation:
         assert animation.n_frames == 5
-    sheets, _ = series(sheet_for(".png", finished("tennis"), Picture(frames="level"))[0], by_level=True)
+    sheets, _ = series(sheet_for(".png", finished("tennis"), Picture(frames=Frames.LEVEL))[0], by_level=True)
     assert [len(sheet.scenes[0].nodes) for sheet in sheets] == [1, 4, 8]
     assert len({sheet.pixels for sheet in sheets}) == 1
     tops = [[(round(x + width / 2, 6), y) for x, y, width, _ in sheet.scenes[0].boxes.tolist()] for sheet in sheets]

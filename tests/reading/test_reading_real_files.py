@@ -16,6 +16,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from engine.data.conventions import Conventions
 from engine.data.schema import describe
 from engine.data.settings import Settings
 from engine.errors import InputError
@@ -211,6 +212,14 @@ def test_arff_follows_its_date_pattern_and_its_listing(read):
     dates, letters = schema.attribute("d"), schema.attribute("c")
     assert [*map(dates.show, dates.values)] == ["2003-04-05", "1955-01-02", MISSING]
     assert (letters.labels, letters.ranked) == (("z", "a"), 0)
+
+
+def test_arff_keeps_a_run_of_two_digit_years_in_one_century(read):
+    years = range(Conventions().latest_year - 4, Conventions().latest_year + 5)
+    rows = "".join(f"{year % 100:02}-04-05,{'pq'[year % 2]}\n" for year in years)
+    table = read("@relation r\n@attribute d date yy-MM-dd\n@attribute y {p,q}\n@data\n" + rows)
+    dates = describe(table, Settings()).attribute("d")
+    assert [*map(dates.show, dates.values)] == [f"{year}-04-05" for year in years]
 
 
 def test_orange_marks_of_missing_values(read):

@@ -1,4 +1,4 @@
-"""Projects that release 2.0.0 saved, and what that release found in every state of them."""
+"""Projects that releases 2.0.0 and 3.0.0 saved, and what each release found in every state of them."""
 
 import json
 
@@ -7,8 +7,12 @@ import pytest
 from engine.storage.file import open_project
 from tests.helpers import ROOT, nodes_in, reopened, works_in
 
-FOLDER = ROOT / "tests" / "projects" / "version_2"
-EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
+FOLDER = ROOT / "tests" / "projects"
+EXPECTED = {
+    f"{version}/{name}": found
+    for version in ("version_2", "version_3")
+    for name, found in json.loads((FOLDER / version / "expected.json").read_text("utf-8")).items()
+}
 KEYS = ("parent", "branch", "rows", "attribute", "threshold", "forced", "status")
 
 
@@ -27,7 +31,7 @@ def found_in(work):
 
 @pytest.mark.parametrize("saved_again", [False, True])
 @pytest.mark.parametrize("name", EXPECTED)
-def test_a_version_2_project_opens_whole(name, saved_again, tmp_path):
+def test_a_saved_project_opens_whole(name, saved_again, tmp_path):
     history = open_project(FOLDER / f"{name}.treestep")
     if saved_again:
         history = reopened(history, tmp_path)

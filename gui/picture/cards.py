@@ -139,14 +139,18 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
         size = CardSize.LINE
     summary, page = content.summary, Page(_COMPACT_PAD, 2, _COMPACT_WIDTHS[size], _COMPACT_LINE, gap=6)
     in_one_line, is_narrow = size == CardSize.LINE, size == CardSize.NARROW
-    page.add_text(content.way_in, SMALL, "accent")
-    page.add_text(content.name and f"“{content.name}”", SMALL_STRONG, "text")
-    # A leaf of a wide card is quickest read with its answer beside the way in.
+    way_in, title = content.way_in, content.title
+    if way_in and not content.asks:
+        # Both may be Yes or No, so a leaf reads as a sentence: "if No → Yes".
+        way_in, title = f"if {way_in}", f"→ {title}"
+    # On a wide card it is quickest read in one line.
     answers_first = not content.asks and not is_narrow
+    page.add_text(way_in, SMALL, "accent")
+    page.add_text(content.name and f"“{content.name}”", SMALL_STRONG, "text")
     if answers_first:
-        page.add_text(f"→ {content.title}" if content.way_in else content.title, SMALL_STRONG, _title_ink(content))
+        page.add_text(title, SMALL_STRONG, _title_ink(content))
     if counts and summary.share and page.x > _COMPACT_PAD and not is_narrow:
-        page.add_text(summary.share)
+        _add_share(page, summary.share)
     if not in_one_line:
         page.end_line()
     page.add_text(summary.rate, SMALL_STRONG, "text")
@@ -154,7 +158,7 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
     if counts:
         page.add(_bare_figures(summary))
         if is_narrow or not (content.way_in or answers_first):
-            page.add_text(summary.share)
+            _add_share(page, summary.share)
     page.add_text(content.impurity, width=_TITLE_WIDTH)
     for text, ink in content.extras:
         page.add_text(text, SMALL, ink, _TITLE_WIDTH)
@@ -163,12 +167,21 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
         if not in_one_line:
             page.end_line()
             rule_at, page.y = page.y + 1, page.y + 2
-        page.add_text(content.title, SMALL_STRONG, _title_ink(content))
+        page.add_text(title, SMALL_STRONG, _title_ink(content))
         page.add_text(content.verdict if content.asks else "", *_verdict_style(content.asks, SMALL), _TITLE_WIDTH)
     page.end_line()
     width, height = round(max(page.right, 40) + _COMPACT_PAD), page.y + 2
     bar_box = (_COMPACT_PAD, rule_at - 1, width - 2 * _COMPACT_PAD, 2) if bar and rule_at and summary.counts else None
     return Card(content, width, height, tuple(page.words), bar_box, None if bar_box else rule_at)
+
+
+def _add_share(page: Page, share: str) -> None:
+    """Set apart from what is before it, or it would seem to be the share of that class."""
+    if share and page.x > page.left and page.has_room_for(SMALL.width(f"· {share}")):
+        page.add_text(f"· {share}")
+    elif share:
+        page.end_line()
+        page.add_text(share)
 
 
 def _title_ink(content: Content) -> str:

@@ -70,16 +70,19 @@ class Page:
 
     def add(self, phrases: Iterable[Phrase]) -> None:
         for phrase in phrases:
-            if self.x + phrase.width > self.left + self.width:
+            if not self.has_room_for(phrase.width):
                 self.end_line()
             self._place(phrase.parts, phrase.width, phrase.hue)
 
     def add_text(self, text: str, face: Face = SMALL, ink: str = "muted", width: float | None = None) -> None:
         for place, line in enumerate(in_lines(face, text, width or self.width) if text else ()):
             length = face.width(line)
-            if place or self.x + length > self.left + self.width:
+            if place or not self.has_room_for(length):
                 self.end_line()
             self._place(((0, line, face, ink),), length, None)
+
+    def has_room_for(self, width: float) -> bool:
+        return self.x + width <= self.left + self.width
 
     def end_line(self) -> None:
         if self.x > self.left:

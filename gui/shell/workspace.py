@@ -84,12 +84,12 @@ class Workspace(QSplitter):
         self._rows_height = int(str(stored.value("rows height", 150)))
         # Until the user has shown or hidden the rows, they open with the first click on a node.
         self._rows_wanted: bool | None = {"shown": True, "hidden": False}.get(str(stored.value("rows")))
+        # They also open for particular rows, such as those to predict, and then only while those are on show.
+        self._shows_row_set = False
         self.side_wanted = True
         self._put_away: tuple[bool, bool | None] | None = None
         self.canvas.node_picked.connect(lambda: self.show_rows(True) if self._rows_wanted is None else None)
-        document.rows_changed.connect(
-            lambda: self.show_rows(True) if document.row_set and not self._rows_wanted and self.page == TREE else None
-        )
+        document.rows_changed.connect(self._follow_row_set)
         self.rows.table.clicked.connect(lambda index: self._predict_row(index.row()))
         document.replaced.connect(self._leave_modes)
         self.splitterMoved.connect(self._note_sizes)
@@ -114,7 +114,7 @@ class Workspace(QSplitter):
         self.notice.make_brief(name == DATA)
         self.middle.setVisible(name in (TREE, DATA))
         self.side.setVisible(name == TREE and self.side_wanted)
-        self.rows.setVisible(name == TREE and bool(self._rows_wanted))
+        self.rows.setVisible(name == TREE and (self._rows_wanted or self._shows_row_set))
         self.arrange()
         if turning:
             (self.tree_views.in_front if name == TREE else self.view(name)).setFocus()
@@ -165,14 +165,21 @@ class Workspace(QSplitter):
         self.view(DATA).cells.sheet.setFocus()
 
     def show_rows(self, shown: bool) -> None:
-        self._rows_wanted = shown
+        self._rows_wanted, self._shows_row_set = shown, False
         self.show_page(TREE if shown else self.page)
+
+    def _follow_row_set(self) -> None:
+        shows = self.document.row_set is not None and self.page == TREE
+        if shows != self._shows_row_set:
+            self._shows_row_set = shows
+            if not self._rows_wanted:
+                self.show_page(self.page)
 
     def make_room(self, for_tree: bool) -> None:
         """Put the panels away, or bring back those that were put away."""
         if for_tree and not self.document.practising:
             self._put_away = self.side_wanted, self._rows_wanted
-            self.side_wanted = self._rows_wanted = False
+            self.side_wanted = self._rows_wanted = self._shows_row_set = False
         elif self._put_away:
             self.side_wanted, self._rows_wanted = self._put_away
             self._put_away = None

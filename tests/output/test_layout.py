@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from engine.drawing.folding import Folding
 from engine.drawing.graph import drawn_tree, whole_tree
 from engine.drawing.layout import Box, lay_out
-from engine.drawing.options import Style
+from engine.drawing.options import CardSize, Style
 from engine.drawing.search import find_nodes
 from engine.project.pruning import best_size
 from gui.picture.exports import start_painting
@@ -107,3 +107,13 @@ def test_a_scene_lets_go_of_its_tree_without_the_collector(qapp):
     is_gone = held() is None
     gc.enable()
     assert is_gone
+
+
+@pytest.mark.parametrize("size", [size for size in CardSize if size != CardSize.FULL])
+def test_a_compact_leaf_reads_as_a_sentence_with_its_share_set_apart(size, qapp):
+    scene = build_scene(finished("tennis").tree, Folding(), Style(cards=size))
+    runs = scene.cards[1].runs
+    assert {"if Overcast", "→ Yes"} <= {run.text for run in runs}
+    for card in scene.cards:
+        (share,) = (run for run in card.runs if run.text.endswith("of all"))
+        assert share.text.startswith("·") == any(run.y == share.y and run.x < share.x for run in card.runs)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.clipboard import cells_in
 from engine.id3.naming import asked_at
+from gui.shell.workspace import PREDICT
 from tests.driver import LEFT
 from tests.helpers import cells_of, write_csv
 
@@ -231,3 +232,12 @@ def test_the_form_forgets_the_last_tables_values(app, tab, tmp_path):
     app.open(write_csv(tmp_path / "other.csv", [AGES[0], [77, "a"], [88, "b"]]))
     app.press("Predict")
     assert app.workspace.view("Predict").fields["age"].text() == "77"
+
+
+def test_the_rows_that_opened_for_predicting_close_with_it(app):
+    workspace = app.window.workspace
+    app.press("Finish", "Predict")
+    assert workspace.rows.isVisible()
+    workspace.close_panel(PREDICT)
+    app.settle()
+    assert not workspace.rows.isVisible()

@@ -16,6 +16,7 @@ from engine.data.attribute import Attribute
 from engine.progress import in_parallel
 
 _CELLS_AT_ONCE = 1 << 18
+_LARGEST = np.finfo(float).max
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +126,9 @@ def _in_order(values: Array) -> tuple[Array, Array]:
     Sorting is three times as quick as `argsort`, so each number carries its row in place of its last few digits.
     """
     row_mask = (1 << len(values).bit_length()) - 1
-    order = values.view(np.int64) & ~row_mask
+    # With other digits, infinity would be no number at all.
+    order = np.clip(values, -_LARGEST, _LARGEST, dtype=float).view(np.int64)
+    order &= ~row_mask
     order |= np.arange(len(values))
     order.view(float).sort()
     order &= row_mask

@@ -15,8 +15,10 @@ from engine.explain.curve import threshold_curve
 from engine.explain.working import work_out
 from engine.id3 import candidates, moves
 from engine.id3.candidates import candidates_at
-from engine.id3.fast import batch, search, thresholds
+from engine.id3.fast import batch, pieces, search, thresholds
+from engine.id3.grow import plant
 from engine.id3.measures import MEASURES
+from engine.id3.moves import finish
 from engine.id3.partition import rows_at
 from engine.id3.scores import deviation
 from engine.judge.examples import held_out
@@ -49,8 +51,10 @@ def random_rules(random):
 @pytest.mark.parametrize("small_batches", [False, True])
 def test_the_tree_is_the_textbooks(criterion, small_batches, monkeypatch):
     if small_batches:
-        monkeypatch.setattr(search, "_BATCH_ROWS", 7)
-        monkeypatch.setattr(search, "_PIECE_CELLS", 20)
+        monkeypatch.setattr(pieces, "_BATCH_ROWS", 7)
+        monkeypatch.setattr(pieces, "_PIECE_CELLS", 20)
+        monkeypatch.setattr(pieces, "_CELLS_WORTH_THREADS", 20)
+        monkeypatch.setattr(search, "_ROWS_AT_ONCE", 20)
     for seed in range(40):
         random = Random(f"{criterion}{small_batches}{seed}")
         (rows, settings), rules = table_for(criterion, random), random_rules(random)
@@ -59,7 +63,7 @@ def test_the_tree_is_the_textbooks(criterion, small_batches, monkeypatch):
 
 @pytest.mark.parametrize("criterion", MEASURES)
 def test_whole_weights_give_the_tree_of_the_repeated_rows(criterion, monkeypatch):
-    monkeypatch.setattr(search, "_BATCH_ROWS", 24)
+    monkeypatch.setattr(pieces, "_BATCH_ROWS", 24)
     for seed in range(30):
         random = Random(f"{criterion}{seed}")
         (rows, settings), rules = table_for(criterion, random), random_rules(random)
@@ -190,7 +194,7 @@ def test_screening_never_rules_out_the_winner(criterion, gaps, monkeypatch):
     rows = [[*"abcdef", "y"], *zip(*columns, target, strict=True)]
     rows, settings = with_weights(rows, Settings(), random.random(900) + 0.1)
     expected = finished(rows, settings, criterion=criterion, max_depth=5).tree
-    monkeypatch.setattr(search, "_LARGE_ROWS", 2)
+    monkeypatch.setattr(pieces, "_LARGE_ROWS", 2)
     assert bytes_of(finished(rows, settings, criterion=criterion, max_depth=5).tree) == bytes_of(expected)
 
 
@@ -199,7 +203,8 @@ def test_screening_never_rules_out_the_winner(criterion, gaps, monkeypatch):
 def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criterion, rare_classes, monkeypatch):
     random = np.random.default_rng(5)
     monkeypatch.setattr(thresholds, "_RARE_SHARE", 1)
-    monkeypatch.setattr(batch, "_CELLS_IN_A_SORT", 300)
+    monkeypatch.setattr(batch, "_CELLS_IN_A_SORT", 0)
+    monkeypatch.setattr(batch, "_SHORTEST_SORT", 50)
     for share, gaps in product((0.02, 0.2, 0.5, 0.95), (0, 0.3)):
         labels = random.random(400) < share
         columns = [np.round(random.normal(size=400) + labels / 2, digits) + 9 for digits in (0, 0, 1, 2, 6)]
@@ -208,7 +213,7 @@ def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criteri
         rows = [[*"abcdef", "class"], *zip(*columns, classes, strict=True)]
         trees = [finished(rows, criterion=criterion).tree]
         with monkeypatch.context() as patch:
-            patch.setattr(search, "_LARGE_COUNTED_ROWS", 70)
+            patch.setattr(pieces, "_LARGE_COUNTED_ROWS", 70)
             patch.setattr(thresholds, "_BOUNDED_ROWS", 70)
             trees.append(finished(rows, criterion=criterion).tree)
         with monkeypatch.context() as patch:
@@ -222,12 +227,19 @@ def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criteri
 def test_numbers_that_differ_only_in_their_last_digits_are_ranked_apart():
     random = np.random.default_rng(2)
     near = np.concatenate([1 + np.arange(300) * 2.0**-52, -1e300 * (1 + np.arange(300) * 2.0**-51)])
-    values = random.choice([*near, 0.0, -0.0, 5e-324, np.finfo(float).max, np.nan], 4_000)
+    values = random.choice([*near, 0.0, -0.0, 5e-324, np.finfo(float).max, np.inf, -np.inf, np.nan], 4_000)
     column, target = Attribute("x", Kind.NUMERIC, values), Attribute("y", Kind.NUMERIC, np.zeros(4_000))
     (packed,), has_number = pack([column], target), ~np.isnan(values)
     ranks = packed.cells[0, has_number]
     assert ranks.tolist() == np.unique(values[has_number], return_inverse=True)[1].tolist()
     assert values[packed.examples[0, ranks]].tolist() == values[has_number].tolist()
+
+
+def test_cells_of_64_bits_give_the_same_tree():
+    """Millions of rows with hundreds of classes need them."""
+    tree = finished("iris").tree
+    wide = [replace(each, cells=each.cells.astype(np.uint64), code_bits=33) for each in tree.dataset.packs]
+    assert finish(plant(replace(tree.dataset, packs=tuple(wide)), tree.rules)).keys.tolist() == tree.keys.tolist()
 
 
 def test_a_force_searches_its_node_once(monkeypatch):

@@ -14,7 +14,7 @@ from engine.explain.working import work_out
 from engine.export.as_text import as_rules
 from engine.id3 import moves
 from engine.id3.candidates import candidates_at
-from engine.id3.fast import search
+from engine.id3.fast import pieces
 from engine.id3.measures import MEASURES
 from engine.id3.rules import Categories
 from engine.judge.prune import Method, plan_pruning
@@ -116,7 +116,7 @@ def test_steered_trees_keep_their_limits_and_agree_with_weights_python_and_proje
         rules |= {"criterion": criterion, "join_missing": random.random() < 0.5, "charge": random.random() < 0.5}
         weights = [random.choice([1, 1, 3]) for _ in rows[1:]]
         repeated = [rows[0], *(row for row, weight in zip(rows[1:], weights, strict=True) for _ in range(weight))]
-        monkeypatch.setattr(search, "_BATCH_ROWS", random.choice([16, 1 << 15]))
+        monkeypatch.setattr(pieces, "_BATCH_ROWS", random.choice([16, 1 << 15]))
         work = finished(repeated, settings, **rules)
         tree = work.tree
         assert tree.leaf_count <= (rules["max_leaves"] or len(tree))

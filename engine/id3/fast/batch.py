@@ -1,14 +1,13 @@
 """Nodes that are searched together, and what a search finds for them."""
 
-import math
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups, cross_count, runs_in
+from engine.arrays import Array, RowGroups, cross_count, owners_of, runs_in, starts_of
 from engine.data.packing import Pack
 from engine.data.target import MEAN, Classes, Target
 from engine.id3.fast.disorder import weight_in
@@ -18,7 +17,8 @@ from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
-_CELLS_IN_A_SORT = 2_560
+# Below these, the call costs more than a shorter sort saves.
+_CELLS_IN_A_SORT, _SHORTEST_SORT = 2_560, 128
 # After the two sides of a split.
 OWN_BRANCH = 2
 
@@ -30,6 +30,12 @@ class BestCuts(NamedTuple):
     # Each is best cut after this place in the sorted keys, all lines end to end; and leaves this disorder.
     places: Array
     remaining: Array
+
+    @staticmethod
+    def first_of_each(runs: Array, places: Array, remaining: Array) -> "BestCuts":
+        """Of cuts that are in the order of their places, and that tie within each run."""
+        firsts, _ = runs_in(runs)
+        return BestCuts(runs[firsts], places[firsts], remaining[firsts])
 
 
 @dataclass(eq=False)
@@ -154,13 +160,13 @@ class Batch:
     def sort(self, keys: Array) -> None:
         """Each line, in place. The nodes are in order already, and short stretches are quicker to sort."""
         starts, length = self.groups.starts, keys.shape[1]
-        stretch = math.ceil(_CELLS_IN_A_SORT / min(len(keys), 20))
+        stretch = max(_CELLS_IN_A_SORT // len(keys), _SHORTEST_SORT)
         edges = starts[runs_in(starts // stretch)[0]]
         for start, end in pairwise([*edges.tolist(), length]):
             keys[:, start:end].sort(axis=1)
 
     def best_cuts(self, remaining: Array) -> BestCuts:
-        return first_best_cuts(remaining, self.groups, TOLERANCE * self.weights, only_winners=self.only_winners)
+        return first_best_cuts(remaining, self.groups.sizes, TOLERANCE * self.weights, only_winners=self.only_winners)
 
     def add_up(self, classes: Array, places: Array | slice, slots: Array, slot_count: int) -> Array:
         """The sums of each slot, given the class and the slot of the rows at some places."""
@@ -168,17 +174,15 @@ class Batch:
             [cross_count(classes, slots, self.class_count, slot_count, amounts[places]) for amounts in self.amounts]
         )
 
-    def keys(self, pack: Pack, cells: Array, smallest: type[np.integer[Any]]) -> Array:
-        """For each column and row of `cells`: the node, the code and the class in one integer."""
-        key_type = smallest if self.node_count << pack.cell_bits <= 1 << 32 else np.int64
-        keys = cells.astype(key_type)
-        if self.node_count > 1:
-            keys |= self._owners.astype(key_type, copy=False) << pack.cell_bits
-        return keys
+    def keys(self, pack: Pack, cells: Array, smallest: type[np.integer[Any]], first_classes: Array | int = 0) -> Array:
+        """For each column and row of `cells`: the node, the code and the class in one integer.
 
-    @cached_property
-    def _owners(self) -> Array:
-        return self.groups.owners.astype(np.uint32)
+        A row's class is XORed with the node's entry in `first_classes`, so that class becomes number 0 there.
+        """
+        key_type = smallest if self.node_count << pack.cell_bits <= 1 << 32 else np.int64
+        marks = (np.arange(self.node_count) << pack.cell_bits | first_classes).astype(key_type)
+        # The node's bits are all 0 in a cell, so the same XOR puts the node in.
+        return np.bitwise_xor(cells, marks.repeat(self.groups.sizes), dtype=key_type, casting="unsafe")
 
 
 def first_of_least(remaining: Array, starts: Array, weights: Array) -> tuple[Array, Array]:
@@ -189,16 +193,20 @@ def first_of_least(remaining: Array, starts: Array, weights: Array) -> tuple[Arr
     return least, tied[np.searchsorted(tied, starts)]
 
 
-def first_best_cuts(remaining: Array, groups: RowGroups, tolerances: Array, *, only_winners: bool) -> BestCuts:
-    """Given the disorder after each row of each line: the runs that can be cut, and the first best place in each.
+def first_best_cuts(remaining: Array, sizes: Array, tolerances: Array, *, only_winners: bool) -> BestCuts:
+    """Given the disorder after each row of each line, on which the nodes have these sizes."""
+    best = best_places(remaining[np.newaxis], sizes, tolerances, only_winners=only_winners)
+    lines, places = np.divmod(best, remaining.shape[1])
+    return BestCuts.first_of_each(lines * len(sizes) + owners_of(sizes)[places], best, remaining.take(best))
 
-    With `only_winners`, a run is left out if another line does better at its node.
+
+def best_places(remaining: Array, sizes: Array, tolerances: Array, *, only_winners: bool) -> Array:
+    """The flat places of the options that tie for the least disorder of their line at their node.
+
+    The axes are the option, the line and the place, and each node has so many places.
+    With `only_winners`, a line has none at a node where another line does better.
     """
-    lowest = remaining.min(0, keepdims=True) if only_winners else remaining
-    least = np.minimum.reduceat(lowest, groups.starts, axis=1)
+    lowest = reduce(np.minimum, remaining)
+    least = np.minimum.reduceat(lowest.min(0, keepdims=True) if only_winners else lowest, starts_of(sizes), axis=1)
     bar = np.where(least < np.inf, least + tolerances, -np.inf)
-    tied = np.flatnonzero(remaining <= (np.repeat(bar, groups.sizes, axis=1) if len(groups.sizes) > 1 else bar))
-    lines, places = np.divmod(tied, remaining.shape[1])
-    runs = lines * len(groups.sizes) + groups.owners[places]
-    firsts, _ = runs_in(runs)
-    return BestCuts(runs[firsts], tied[firsts], remaining.take(tied[firsts]))
+    return np.flatnonzero(remaining <= (bar.repeat(sizes, axis=1) if len(sizes) > 1 else bar))

@@ -1,7 +1,8 @@
 """The best thresholds for unweighted classes, found by scoring only those beside a rare row.
 
-Class 0 is the common one and any other is rare. Deep in a tree few rows are rare. While a threshold passes
-common rows the disorder is concave, so it is least at an end of that run (Fayyad and Irani, 1992).
+Each node has renumbered its classes, so that 0 is the common one. Any other is rare, and deep in a tree few
+rows are. While a threshold passes common rows the disorder is concave, so it is least at one end of them
+(Fayyad and Irani, 1992).
 
 With two classes the same holds across columns. Of all the thresholds that have the same number of rare rows
 to their left, only two can win: the one with the fewest common rows there, and the one with the most.
@@ -11,68 +12,80 @@ Arrays of thresholds have three axes: before or after, the line, and the rare ro
 
 import numpy as np
 
-from engine.arrays import Array, ends_of_runs, runs_in, sparse_places, starts_of
-from engine.id3.fast.batch import BestCuts
+from engine.arrays import Array, ends_of_runs, sparse_places, starts_of
+from engine.id3.fast.batch import BestCuts, best_places
 from engine.id3.fast.disorder import two_class_disorder
 from engine.id3.fast.sorted_keys import SortedKeys
 from engine.id3.fast.sweep import sweep_for
 from engine.id3.measures import ENTROPY, Impurity
 
 _BEFORE, _AFTER = 0, 1
+# Whether the rare row itself is to the left of each.
+_OWN_ROW_PASSED = np.array([0, 1]).reshape(2, 1, 1)
 
 
 def best_beside_rare_rows(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
     """The impurity is entropy or, with two classes, Gini."""
-    line_count, length = lines.keys.shape
-    nodes = np.flatnonzero(lines.counts[:, 0] < lines.sizes)
+    is_pure = lines.counts[:, 0] == lines.sizes
+    found = _best_at(lines, np.flatnonzero(~is_pure), impurity, only_winners=only_winners)
+    if not is_pure.any():
+        return found
+    return BestCuts(*map(np.concatenate, zip(found, _first_at(lines, np.flatnonzero(is_pure)), strict=True)))
+
+
+def _best_at(lines: SortedKeys, nodes: Array, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+    """`nodes` are all those with a rare row."""
+    (line_count, length), has_two_classes = lines.keys.shape, lines.class_bits == 1
     rare_sizes = lines.sizes[nodes] - lines.counts[nodes, 0]
-    is_rare = lines.classes.view(bool) if lines.class_bits == 1 else lines.classes > 0
+    is_rare = lines.classes.view(bool) if has_two_classes else lines.classes > 0
     places = sparse_places(is_rare.ravel(), line_count * int(rare_sizes.sum())).reshape(line_count, -1)
     passed = _rows_passed(lines, places)
-    scored = _extremes(passed) if only_winners and lines.class_bits == 1 else passed
-    remaining = _common_against_rare(scored, lines.starts[nodes], lines.sizes[nodes], rare_sizes, impurity)
-    if lines.class_bits > 1:
+
+    tries_only_extremes = only_winners and has_two_classes
+    tried = _extremes(passed) if tries_only_extremes else passed
+    remaining = _common_against_rare(tried, lines.starts[nodes], lines.sizes[nodes], rare_sizes, impurity)
+    if not has_two_classes:
         remaining += _among_rare_rows(lines.counts[nodes, 1:], lines.classes.take(places) - 1)
 
-    rare_starts, lowest = starts_of(rare_sizes), np.minimum(*remaining)
-    least = np.minimum.reduceat(lowest.min(0, keepdims=True) if only_winners else lowest, rare_starts, axis=1)
-    bar = np.where(least < np.inf, least + lines.tolerances[nodes], -np.inf)
-    best = np.flatnonzero(remaining <= bar.repeat(rare_sizes, axis=1))
+    best = best_places(remaining, rare_sizes, lines.tolerances[nodes], only_winners=only_winners)
     sides, their_lines, rares = np.unravel_index(best, remaining.shape)
-    if scored is not passed:
-        which, their_lines = (passed[sides, :, rares] == scored.take(best)[:, np.newaxis]).nonzero()
+    if tries_only_extremes:
+        # Each belongs to every line that has that very threshold.
+        which, their_lines = (passed[sides, :, rares] == tried.take(best)[:, np.newaxis]).nonzero()
         best, rares = best[which], rares[which]
-    cuts = scored.take(best) - 1 + their_lines * length
+    runs = their_lines * len(lines.counts) + nodes.repeat(rare_sizes).take(rares)
+    cuts = their_lines * length + tried.take(best) - 1
     order = cuts.argsort()
-    runs = (their_lines * len(lines.counts) + nodes.repeat(rare_sizes).take(rares))[order]
-    firsts, _ = runs_in(runs)
-    found = BestCuts(runs[firsts], cuts[order[firsts]], remaining.take(best[order[firsts]]))
-    if len(nodes) == len(lines.counts):
-        return found
-    return BestCuts(*map(np.concatenate, zip(found, _first_at_pure_nodes(lines), strict=True)))
+    return BestCuts.first_of_each(runs[order], cuts[order], remaining.take(best[order]))
 
 
 def _rows_passed(lines: SortedKeys, places: Array) -> Array:
-    """For the thresholds beside the rare rows at these places: how many rows of the line lie to the left.
-
-    One that would part two rare rows with the same number is moved to an end of the line, where it parts nothing.
-    """
-    flat, (line_count, length) = lines.keys.ravel(), lines.keys.shape
+    """For the thresholds beside the rare rows at these places: how many rows of the line lie to the left."""
+    line_count, length = lines.keys.shape
     passed = np.empty((2, *places.shape), np.int32)
     np.subtract(places, np.arange(line_count)[:, np.newaxis] * length, out=passed[_BEFORE], casting="unsafe")
     np.add(passed[_BEFORE], 1, out=passed[_AFTER])
-    before, after, places = passed[_BEFORE].ravel(), passed[_AFTER].ravel(), places.ravel()
+    _move_out_of_ties(passed[_BEFORE].ravel(), passed[_AFTER].ravel(), lines, places.ravel())
+    return passed
+
+
+def _move_out_of_ties(before: Array, after: Array, lines: SortedKeys, places: Array) -> None:
+    """No threshold fits between equal numbers. Among those the common rows come first: c c R R.
+
+    The threshold before the first R moves back, to before the first c. Those between two Rs move to the ends of
+    the line. A threshold at or past an end of its node is never chosen, so a tie across that end does no harm.
+    """
+    flat, class_mask = lines.keys.ravel(), (1 << lines.class_bits) - 1
     previous = flat.take(places - 1, mode="clip")
-    is_tied = (previous ^ flat.take(places)) < (1 << lines.class_bits)
+    is_tied = (previous ^ flat.take(places)) <= class_mask
     is_tied[0] &= places[0] > 0
     if len(tied := np.flatnonzero(is_tied)):
-        follows_rare = previous.take(tied) & ((1 << lines.class_bits) - 1) > 0
-        between_rare, after_common = tied.compress(follows_rare), tied.compress(~follows_rare)
-        before[between_rare], after[between_rare - 1] = 0, length
-        # Common rows with the same number come first, and the threshold must come before them too.
-        places = places.take(after_common)
-        before[after_common] -= places - ends_of_runs(flat, places - 1)[0]
-    return passed
+        follows_rare = (previous.take(tied) & class_mask) > 0
+        after_rare, after_common = tied.compress(follows_rare), tied.compress(~follows_rare)
+        before[after_rare], after[after_rare - 1] = 0, lines.keys.shape[1]
+        first_rare = places.take(after_common)
+        first_common, _ = ends_of_runs(flat, first_rare - 1)
+        before[after_common] -= first_rare - first_common
 
 
 def _extremes(passed: Array) -> Array:
@@ -84,7 +97,7 @@ def _common_against_rare(passed: Array, starts: Array, sizes: Array, rare_sizes:
     """The disorder that each threshold leaves, if all the rare rows are of one class."""
     left = passed - starts.repeat(rare_sizes)
     right = sizes.repeat(rare_sizes) - left
-    rare_left = np.arange(passed.shape[-1]) - starts_of(rare_sizes).repeat(rare_sizes) + [[[0]], [[1]]]
+    rare_left = np.arange(passed.shape[-1]) - starts_of(rare_sizes).repeat(rare_sizes) + _OWN_ROW_PASSED
     rare_right = rare_sizes.repeat(rare_sizes) - rare_left
     most = int(sizes.max())
     remaining = two_class_disorder(left, rare_left, most, impurity)
@@ -102,9 +115,9 @@ def _among_rare_rows(counts: Array, classes: Array) -> Array:
     return np.array([before, after])
 
 
-def _first_at_pure_nodes(lines: SortedKeys) -> BestCuts:
+def _first_at(lines: SortedKeys, nodes: Array) -> BestCuts:
     """Where no row is rare all thresholds tie, and the first is taken."""
-    nodes, each_line = np.flatnonzero(lines.counts[:, 0] == lines.sizes), np.arange(len(lines.keys))[:, np.newaxis]
+    each_line = np.arange(len(lines.keys))[:, np.newaxis]
     starts = each_line * lines.keys.shape[1] + lines.starts[nodes]
     places = ends_of_runs(lines.keys.ravel(), starts.ravel())[1].reshape(starts.shape)
     fits = places + 1 < starts + lines.sizes[nodes]

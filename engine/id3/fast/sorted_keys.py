@@ -1,4 +1,4 @@
-"""The keys of numeric columns in order: a line for each column, and on each line the nodes end to end."""
+"""The keys of numeric columns in order. Every line has the same nodes end to end, and is usually one column."""
 
 from dataclasses import dataclass
 from functools import cached_property

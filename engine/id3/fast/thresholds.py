@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups, cross_count
+from engine.arrays import Array, cross_count
 from engine.data.packing import Pack
 from engine.id3.fast.batch import Batch, BestCuts, BestSplits, first_best_cuts
 from engine.id3.fast.boundaries import best_beside_rare_rows
@@ -24,7 +24,7 @@ _RARE_SHARE = 0.3
 
 
 def counted_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
-    lines = _with_commonest_class_first(batch, pack, cells)
+    lines = _sorted_keys(batch, pack, cells)
     if pack.has_missing:
         return _with_missing(batch, pack, lines)
     found = _best_cuts(lines, batch.impurity, only_winners=batch.only_winners)
@@ -35,14 +35,14 @@ def counted_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     return best
 
 
-def _with_commonest_class_first(batch: Batch, pack: Pack, cells: Array) -> SortedKeys:
-    """No disorder depends on the order of the classes, so each node numbers them as suits it."""
-    commonest, nodes = batch.statistics.argmax(1), np.arange(batch.node_count)
-    counts = np.zeros((batch.node_count, 1 << pack.class_bits), np.intp)
-    counts[nodes[:, np.newaxis], np.arange(batch.class_count) ^ commonest[:, np.newaxis]] = batch.statistics
-    key_type = np.uint32 if batch.node_count << pack.cell_bits <= 1 << 32 else np.int64
-    keys = cells ^ np.repeat((nodes << pack.cell_bits | commonest).astype(key_type), batch.groups.sizes)
+def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> SortedKeys:
+    """No disorder depends on the order of the classes, so each node renumbers them, with its commonest as 0."""
+    commonest = batch.statistics.argmax(1)
+    keys = batch.keys(pack, cells, np.uint32, first_classes=commonest)
     batch.sort(keys)
+    counts = np.zeros((batch.node_count, 1 << pack.class_bits), np.intp)
+    new_numbers = np.arange(batch.class_count) ^ commonest[:, np.newaxis]
+    counts[np.arange(batch.node_count)[:, np.newaxis], new_numbers] = batch.statistics
     return SortedKeys(keys, pack.class_bits, counts, TOLERANCE * batch.groups.sizes)
 
 
@@ -89,8 +89,7 @@ def _best_of_all(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -
     differ_only_in_class = (flat[1:] ^ flat[:-1]) < (1 << lines.class_bits)
     np.putmask(remaining.ravel()[:-1], differ_only_in_class, np.inf)
     remaining[:, sweep.ends] = np.inf
-    groups = RowGroups(lines.keys[0], lines.sizes)
-    return first_best_cuts(remaining, groups, lines.tolerances, only_winners=only_winners)
+    return first_best_cuts(remaining, lines.sizes, lines.tolerances, only_winners=only_winners)
 
 
 def _size_terms(lines: SortedKeys, found: BestCuts) -> Array:

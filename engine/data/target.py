@@ -131,6 +131,10 @@ class Classes(Target):
 
     def statistics(self, groups: RowGroups) -> Array:
         classes, weights = self.values.take(groups.rows), self.weights_of(groups.rows)
+        if weights is None and len(self.attribute.labels) == 2 and groups.sizes.all():
+            # The common case, and quicker: the classes are 0 and 1, so their sum counts the second.
+            seconds = np.add.reduceat(classes, groups.starts, dtype=np.int32)
+            return np.column_stack([groups.sizes - seconds, seconds]).astype(np.int32)
         counts = cross_count(groups.owners, classes, len(groups.sizes), len(self.attribute.labels), weights)
         return counts if self.weights else counts.astype(np.int32)
 

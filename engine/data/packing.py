@@ -7,7 +7,7 @@ node is an integer sort, which NumPy does with vector instructions.
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from engine.data.attribute import Attribute
 from engine.progress import in_parallel
 
 _CELLS_AT_ONCE = 1 << 18
+_SCALE_BITS, _ROWS_WORTH_ANOTHER_PACK = 4, 5_000
 _LARGEST = np.finfo(float).max
 
 
@@ -34,6 +35,8 @@ class Pack:
     examples: Array
     # For numbers: the bits that each column's ranks really use.
     rank_bits: Array
+    # Whether they are numbers with few different values, such as answers from 1 to 5.
+    are_scales: bool = False
 
     @property
     def missing_code(self) -> int:
@@ -45,6 +48,10 @@ class Pack:
 
     def holds(self, attributes: Array) -> Array:
         return self.attributes.take(self.attributes.searchsorted(attributes), mode="clip") == attributes
+
+    def only(self, columns: Array) -> "Pack":
+        names = "attributes", "cells", "examples", "rank_bits"
+        return replace(self, **{name: getattr(self, name)[columns] for name in names})
 
     def cells_of(self, rows: Array) -> Array:
         cells = np.empty((len(self.cells), len(rows)), self.cells.dtype)
@@ -102,7 +109,21 @@ def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]
 
     places = [(group, column) for group in packs for column in range(len(group.attributes))]
     in_parallel(fill, places, worthwhile=len(classes) > 5_000)
-    return tuple(packs)
+    return tuple(each for group in packs for each in _with_scales_apart(group))
+
+
+def _with_scales_apart(group: Pack) -> list[Pack]:
+    """Columns of few different numbers, such as a survey's scales, are packed more tightly by themselves."""
+    is_scale = group.rank_bits <= _SCALE_BITS
+    if not (group.numeric and is_scale.any() and group.cells.shape[1] >= _ROWS_WORTH_ANOTHER_PACK):
+        return [group]
+    scales = group.only(is_scale)
+    code_bits = int(scales.rank_bits.max()) + group.has_missing
+    # The missing code is all ones, and stays so.
+    largest = (1 << (code_bits + group.class_bits)) - 1
+    cells, examples = (scales.cells & largest).astype(np.min_scalar_type(largest)), scales.examples[:, : 1 << code_bits]
+    scales = replace(scales, cells=cells, code_bits=code_bits, examples=examples.copy(), are_scales=True)
+    return [scales] if is_scale.all() else [scales, group.only(~is_scale)]
 
 
 def _rank(attribute: Attribute, ranks: Array, examples: Array) -> int:

@@ -28,6 +28,7 @@ def frame(
     quantity=False,
     weighted=False,
     decimals=5,
+    scales=False,
 ):
     """Ten columns tell about the class. Categories are equal-count slices of numbers, in shuffled order."""
     numbers, labels = make_classification(
@@ -40,6 +41,8 @@ def frame(
             count = values if index == 0 else 5
             codes = random.permutation(count)[column.argsort().argsort() * count // rows]
             made[f"c{index}"] = pd.Categorical.from_codes(np.where(gaps, -1, codes), WORDS[:count])
+        elif scales:
+            made[f"c{index}"] = np.where(gaps, np.nan, (column / column.std()).round().clip(-2, 2) + 3)
         else:
             made[f"c{index}"] = np.where(gaps, np.nan, column.round(decimals))
     if weighted:

@@ -7,6 +7,7 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from engine.data import packing
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import Binning
 from engine.data.packing import pack
@@ -233,6 +234,26 @@ def test_numbers_that_differ_only_in_their_last_digits_are_ranked_apart():
     ranks = packed.cells[0, has_number]
     assert ranks.tolist() == np.unique(values[has_number], return_inverse=True)[1].tolist()
     assert values[packed.examples[0, ranks]].tolist() == values[has_number].tolist()
+
+
+@pytest.mark.parametrize("criterion", MEASURES)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_tallied_scales_grow_the_tree_that_sorted_ones_grow(criterion, weighted, monkeypatch):
+    random = np.random.default_rng(8)
+    columns = [random.integers(1, most + 1, 700) for most in (1, 2, 4, 5, 16, 40)]
+    noise = random.normal(size=700) + columns[3] / 3
+    target = [f"k{n}" for n in np.digitize(noise, [0.5, 2])] if criterion in CRITERIA else noise.round(1)
+    columns += [np.where(random.random(700) < 0.2, "", column) for column in columns]
+    rows, settings = [[*"abcdefghijkl", "y"], *zip(*columns, target, strict=True)], Settings()
+    if weighted:
+        rows, settings = with_weights(rows, settings, random.random(700) + 0.1)
+    expected = finished(rows, settings, criterion=criterion, max_depth=6).tree
+    monkeypatch.setattr(packing, "_ROWS_WORTH_ANOTHER_PACK", 100)
+    monkeypatch.setattr(pieces, "_LARGE_ROWS", 200)
+    tree = finished(rows, settings, criterion=criterion, max_depth=6).tree
+    assert sum(each.are_scales for each in tree.dataset.packs) == 2
+    assert tree.keys.tolist() == expected.keys.tolist()
+    assert tree.best_score == pytest.approx(expected.best_score, abs=1e-12)
 
 
 def test_cells_of_64_bits_give_the_same_tree():

@@ -73,14 +73,10 @@ def _are_too_few(sizes: Array, batch: Batch) -> Array:
 
 
 def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
-    keys = batch.keys(pack, cells, smallest=np.intp)
-    run_count = len(cells) * batch.node_count
-    # With the column above the node, the high bits of a key number its run.
-    keys += ((np.arange(len(cells)) * batch.node_count) << pack.cell_bits)[:, np.newaxis]
-    keys = keys.ravel()
-    if run_count << pack.code_bits <= len(keys):
-        return _every_category(batch, pack, keys, run_count)
+    if batch.node_count << pack.code_bits <= cells.shape[1]:
+        return tally_of_every_code(batch, pack, cells)
     # A table of every category at every node would be mostly empty: list only what occurs.
+    keys, run_count = _keys_by_run(batch, pack, cells), len(cells) * batch.node_count
     if batch.only_counts:
         keys = np.sort(keys.astype(np.uint32) if run_count << pack.cell_bits <= 1 << 32 else keys)
         firsts, sizes = runs_in(keys >> pack.class_bits)
@@ -96,8 +92,16 @@ def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
     return Tally(sums, pack.code_in(keys[firsts]), starts, sizes if batch.rules.min_leaf > 1 else None)
 
 
-def _every_category(batch: Batch, pack: Pack, keys: Array, run_count: int) -> Tally:
-    columns, tables = run_count // batch.node_count, []
+def _keys_by_run(batch: Batch, pack: Pack, cells: Array) -> Array:
+    """With the column above the node, the high bits of a key number its run."""
+    keys = batch.keys(pack, cells, smallest=np.intp)
+    keys += ((np.arange(len(cells)) * batch.node_count) << pack.cell_bits)[:, np.newaxis]
+    return keys.ravel()
+
+
+def tally_of_every_code(batch: Batch, pack: Pack, cells: Array) -> Tally:
+    keys, columns, tables = _keys_by_run(batch, pack, cells), len(cells), []
+    run_count = columns * batch.node_count
     for amounts in [None] if batch.only_counts else [np.tile(each, columns) for each in batch.amounts]:
         table = np.bincount(keys, amounts, minlength=run_count << pack.cell_bits).reshape(-1, 1 << pack.class_bits)
         tables.append(table.T[: batch.class_count])

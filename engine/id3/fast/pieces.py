@@ -79,11 +79,19 @@ def _piece_count(batch: Batch, pack: Pack, columns: int, batch_count: int) -> in
 def _is_screened(batch: Batch, pack: Pack) -> bool:
     is_large = batch.node_count == 1 and len(batch.groups.rows) >= _large_rows(batch.target)
     is_cheap = len(pack.attributes) > 1 and batch.class_count * len(pack.attributes) <= 4_000
-    return is_large and is_cheap and pack.numeric and batch.only_winners and tries_every_threshold(batch, pack)
+    suits = pack.numeric and batch.only_winners and tries_every_threshold(batch, pack)
+    return is_large and is_cheap and suits and not is_tallied(batch, pack)
 
 
 def _large_rows(target: Target) -> int:
     return _LARGE_COUNTED_ROWS if target.only_counts else _LARGE_ROWS
+
+
+def is_tallied(batch: Batch, pack: Pack) -> bool:
+    """Whether a table of every number at every node is no larger than the rows."""
+
+    table = batch.node_count * batch.class_count << pack.code_bits
+    return pack.are_scales and table <= len(batch.groups.rows) and tries_every_threshold(batch, pack)
 
 
 def tries_every_threshold(batch: Batch, pack: Pack) -> bool:

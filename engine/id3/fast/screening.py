@@ -46,7 +46,9 @@ def may_win(batch: Batch, pack: Pack, cells: Array) -> Array:
     after = through[..., -1:] - through
     on_left, on_right = disorder(through, batch.impurity), disorder(after, batch.impurity) + of_missing
     parts_rows = (weight_in(through, batch.impurity) > 0) & (weight_in(after, batch.impurity) > 0)
-    real = (on_left + on_right)[parts_rows].min(initial=np.inf)
-    best_cases = on_right - left_out
-    best_cases[:, 1:] += on_left[:, :-1]
-    return np.flatnonzero(best_cases.min(1) <= real + _MARGIN * batch.weights[0])
+    real = np.where(parts_rows, on_left + on_right, np.inf).min(1)
+    inside = on_right - left_out
+    inside[:, 1:] += on_left[:, :-1]
+    # A column of few numbers has a bucket for each, and so no thresholds inside them.
+    best_cases = np.where(pack.rank_bits <= bucket_bits, real, inside.min(1))
+    return np.flatnonzero(best_cases <= real.min() + _MARGIN * batch.weights[0])

@@ -12,9 +12,10 @@ from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.categories import best_value_against_rest, branch_per_value
 from engine.id3.fast.disorder import improvement
 from engine.id3.fast.groups import best_two_groups
-from engine.id3.fast.pieces import Piece, batch_starts, is_worth_threads, pieces_of, tries_every_threshold
+from engine.id3.fast.pieces import Piece, batch_starts, is_tallied, is_worth_threads, pieces_of, tries_every_threshold
 from engine.id3.fast.scoreboard import Scoreboard
 from engine.id3.fast.summed_thresholds import summed_thresholds
+from engine.id3.fast.tallied_thresholds import tallied_thresholds
 from engine.id3.fast.thresholds import counted_thresholds
 from engine.id3.question_list import QuestionList
 from engine.id3.rules import Categories, Rules
@@ -71,6 +72,8 @@ def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Sco
 def _best_splits(dataset: Dataset, piece: Piece) -> BestSplits:
     batch, _, pack, cells, attributes = piece
     rules = batch.rules
+    if is_tallied(batch, pack):
+        return tallied_thresholds(batch, pack, cells)
     if pack.numeric:
         is_plain = batch.only_counts and tries_every_threshold(batch, pack)
         return (counted_thresholds if is_plain else summed_thresholds)(batch, pack, cells)

@@ -187,10 +187,10 @@ class Driver:
 
     def results_tab(self, name):
         self.press("Results")
-        page = self.workspace.view("Results")
-        page.setCurrentWidget(tab := getattr(page, name))
+        title = "Cut-off" if name == "cutoff" else name.capitalize()
+        self.workspace.view("Results").show_tab(title)
         self.settle()
-        return tab
+        return self.workspace.view(title)
 
     def data_tab(self, name):
         self.press("Data")

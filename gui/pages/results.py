@@ -1,23 +1,33 @@
 """The Results view: its segments, and how the tree does on new rows and beside another tree."""
 
-from PySide6.QtWidgets import QTabWidget
+from collections.abc import Callable, Sequence
 
-from gui.pages.compare import ComparePage
-from gui.pages.cutoff import CutoffPage
-from gui.pages.segments import SegmentsPage
-from gui.pages.testing import TestingPage
-from gui.state.document import Document
-from gui.widgets.dialogs import Dialogs
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from gui.widgets.basics import column, holding
 
 
 class ResultsPage(QTabWidget):
-    def __init__(self, document: Document, dialogs: Dialogs) -> None:
+    def __init__(self, names: Sequence[str], view_named: Callable[[str], QWidget]) -> None:
+        """A tab is filled when it is first turned to: making them all at once would hold up the window."""
         super().__init__()
         self.setAccessibleName("Results")
         self.tabBar().setAccessibleName("Results")
-        self.test, self.compare = TestingPage(document, dialogs), ComparePage(document, dialogs)
-        self.segments, self.cutoff = SegmentsPage(document, dialogs), CutoffPage(document)
-        self.addTab(self.segments, "Segments")
-        self.addTab(self.test, "Test")
-        self.addTab(self.cutoff, "Cut-off")
-        self.addTab(self.compare, "Compare")
+        self._names, self._view_named = names, view_named
+        self._layouts = [column() for _ in names]
+        for name, layout in zip(names, self._layouts, strict=True):
+            self.addTab(holding(layout), name)
+        self.currentChanged.connect(self._fill)
+
+    def show_tab(self, name: str) -> None:
+        self.setCurrentIndex(self._names.index(name))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill(self.currentIndex())
+        super().showEvent(event)
+
+    def _fill(self, index: int) -> None:
+        if not self._layouts[index].count():
+            self._layouts[index].addWidget(view := self._view_named(self._names[index]))
+            view.show()

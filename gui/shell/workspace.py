@@ -23,7 +23,7 @@ from gui.widgets.dialogs import Dialogs
 from gui.widgets.icons import icon
 
 TREE, DATA, COLUMNS, RESULTS = "Tree", "Data", "Columns", "Results"
-SEGMENTS, TEST, CUTOFF, COMPARE = "Segments", "Test", "Cut-off", "Compare"
+RESULTS_TABS = SEGMENTS, TEST, CUTOFF, COMPARE = "Segments", "Test", "Cut-off", "Compare"
 NODE, SETTINGS = "Node", "Settings"
 # The user enters one of these at a time, and leaves it again.
 MODES = SIZE, PRUNE, PREDICT, PRACTICE = "Size", "Prune", "Predict", "Practice"
@@ -139,7 +139,7 @@ class Workspace(QSplitter):
         self.canvas.choose_again()
 
     def show_results(self, name: str) -> None:
-        self.view(RESULTS).setCurrentWidget(self.view(name))
+        self.view(RESULTS).show_tab(name)
         self.show_page(RESULTS)
 
     def show_tree_view(self, name: str) -> None:
@@ -228,15 +228,26 @@ class Workspace(QSplitter):
         document, dialogs = self.document, self._dialogs
         if name in (NODE, SETTINGS):
             return Inspector(document) if name == NODE else GrowthPanel(document)
-        if name in (SEGMENTS, TEST, CUTOFF, COMPARE):
-            page = self.view(RESULTS)
-            return {SEGMENTS: page.segments, TEST: page.test, CUTOFF: page.cutoff, COMPARE: page.compare}[name]
+        if name == SEGMENTS:
+            from gui.pages.segments import SegmentsPage
+
+            segments = SegmentsPage(document, dialogs)
+            segments.node_chosen.connect(self._go_to)
+            return segments
+        if name in RESULTS_TABS:
+            from gui.pages.compare import ComparePage
+            from gui.pages.cutoff import CutoffPage
+            from gui.pages.testing import TestingPage
+
+            return (
+                CutoffPage(document)
+                if name == CUTOFF
+                else (TestingPage if name == TEST else ComparePage)(document, dialogs)
+            )
         if name == RESULTS:
             from gui.pages.results import ResultsPage
 
-            page = ResultsPage(document, dialogs)
-            page.segments.node_chosen.connect(self._go_to)
-            return page
+            return ResultsPage(RESULTS_TABS, self.view)
         if name in (DATA, COLUMNS):
             from gui.pages.columns import ColumnsPage
             from gui.pages.data import DataPage

@@ -1,9 +1,19 @@
 """Tab goes through the controls in the order that they are laid out, whenever each was made."""
 
 from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QTabBar, QTabWidget, QWidget
+
+
+class _Placed(NamedTuple):
+    widget: QWidget
+    top: int
+    bottom: int
+    left: int
+    right: int
 
 
 def controls_in(widget: QWidget) -> Iterator[QWidget]:
@@ -15,19 +25,19 @@ def controls_in(widget: QWidget) -> Iterator[QWidget]:
         if not isinstance(widget, QTabBar):
             return
     children = [
-        child
+        _Placed(child, child.y(), child.y() + child.height(), child.x(), child.x() + child.width())
         for child in widget.children()
         if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
     ]
     for child in _in_reading_order(children):
-        yield from controls_in(child)
+        yield from controls_in(child.widget)
 
 
-def _in_reading_order(widgets: list[QWidget]) -> list[QWidget]:
+def _in_reading_order(widgets: list[_Placed]) -> list[_Placed]:
     """Cut the layout along its gaps: into rows where it can be, and else into columns."""
-    for start, end in ((QRect.top, QRect.bottom), (QRect.left, QRect.right)):
-        ordered = sorted(widgets, key=lambda widget: start(widget.geometry()))
+    for start, end in ((attrgetter("top"), attrgetter("bottom")), (attrgetter("left"), attrgetter("right"))):
+        ordered = sorted(widgets, key=start)
         for place in range(1, len(ordered)):
-            if max(end(widget.geometry()) for widget in ordered[:place]) < start(ordered[place].geometry()):
+            if max(map(end, ordered[:place])) <= start(ordered[place]):
                 return _in_reading_order(ordered[:place]) + _in_reading_order(ordered[place:])
     return widgets

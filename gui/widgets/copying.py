@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QTableView
 
 from engine.data.clipboard import as_copied
@@ -25,6 +25,10 @@ class CopyingTable(QTableView):
             QGuiApplication.clipboard().setText(as_copied(self.cells_to_copy()))
         else:
             super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Called from here, Qt keeps the interpreter, and need not win it back from a worker for every cell."""
+        super().paintEvent(event)
 
 
 def _is_copy(event: QEvent) -> bool:

@@ -50,8 +50,13 @@ class Pack:
         return self.attributes.take(self.attributes.searchsorted(attributes), mode="clip") == attributes
 
     def only(self, columns: Array) -> "Pack":
-        names = "attributes", "cells", "examples", "rank_bits"
-        return replace(self, **{name: getattr(self, name)[columns] for name in names})
+        return replace(
+            self,
+            attributes=self.attributes[columns],
+            cells=self.cells[columns],
+            examples=self.examples[columns],
+            rank_bits=self.rank_bits[columns],
+        )
 
     def cells_of(self, rows: Array) -> Array:
         cells = np.empty((len(self.cells), len(rows)), self.cells.dtype)

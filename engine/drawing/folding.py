@@ -44,7 +44,8 @@ def open_splits(tree: Tree, root: int, folding: Folding) -> Array:
     asked_for = {root, *tree.find_all(folding.unfolded), *(tree.path(kept) if kept else ())}
     deepest = math.inf if folding.levels is None else tree.depth[root] + folding.levels
     budget = MOST_NODES if folding.budget is None else folding.budget
-    if len(tree) <= min(budget, MOST_NODES) and not (root or folded or folding.levels is not None):
+    wants_all = root == 0 and not folded and folding.levels is None
+    if wants_all and len(tree) <= min(budget, MOST_NODES):
         return np.flatnonzero(tree.is_split)
     waiting, shown, count = [(False, 0.0, root)], [], 1
     while waiting:

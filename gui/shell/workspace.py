@@ -239,11 +239,9 @@ class Workspace(QSplitter):
             from gui.pages.cutoff import CutoffPage
             from gui.pages.testing import TestingPage
 
-            return (
-                CutoffPage(document)
-                if name == CUTOFF
-                else (TestingPage if name == TEST else ComparePage)(document, dialogs)
-            )
+            if name == CUTOFF:
+                return CutoffPage(document)
+            return TestingPage(document, dialogs) if name == TEST else ComparePage(document, dialogs)
         if name == RESULTS:
             from gui.pages.results import ResultsPage
 

@@ -38,7 +38,7 @@ def batch_starts(dataset: Dataset, groups: RowGroups) -> list[int]:
     # Keys that also hold a row's place are twice as wide, and have fewer bits to spare for the node.
     count = math.ceil(rows / (_BATCH_ROWS if only_counts else _BATCH_ROWS / 2))
     if is_worth_threads(dataset, rows):
-        count += -count % THREADS
+        count = math.ceil(count / THREADS) * THREADS
     even = (groups.starts + groups.sizes // 2).searchsorted(np.arange(count) * (rows / count))
     # A large node goes alone: to be screened or bounded, and so as not to coarsen the arithmetic of small ones.
     large = np.flatnonzero(groups.sizes >= _large_rows(dataset.target)).tolist()
@@ -89,7 +89,6 @@ def _large_rows(target: Target) -> int:
 
 def is_tallied(batch: Batch, pack: Pack) -> bool:
     """Whether a table of every number at every node is no larger than the rows."""
-
     table = batch.node_count * batch.class_count << pack.code_bits
     return pack.are_scales and table <= len(batch.groups.rows) and tries_every_threshold(batch, pack)
 

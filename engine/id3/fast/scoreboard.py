@@ -43,7 +43,8 @@ class Scoreboard:
         """The question that each attribute asks at each node."""
         low, high = self.splits.low[attributes, nodes], self.splits.high[attributes, nodes]
         usable = self.scores[attributes, nodes] > -np.inf
-        shapes, values = usable * _SHAPES[self.rules.categories].value, low.astype(float)
+        shapes = np.where(usable, _SHAPES[self.rules.categories].value, Shape.NO_QUESTION.value)
+        values = low.astype(float)
         for pack in self.dataset.packs:
             if pack.numeric and len(asking := np.flatnonzero(usable & pack.holds(attributes))):
                 shapes[asking] = Shape.CUTS

@@ -37,7 +37,6 @@ class Canvas(Stage):
         self.document = document
         self._come_closer = self._has_picked = False
         # The arrangement on show is kept while the tree has more than so many nodes.
-        # A tree with more nodes than this keeps the arrangement that is on show.
         self._steady_above: float = 0
         document.replaced.connect(lambda: self.show_scene(None))
         document.changed.connect(self.lay_out)

@@ -16,6 +16,7 @@ from engine.data.attribute import Attribute
 from engine.progress import in_parallel
 
 _CELLS_AT_ONCE = 1 << 18
+_BYTES_WORTH_READING_AHEAD, _CACHE_LINE = 1 << 17, 64
 _SCALE_BITS, _ROWS_WORTH_ANOTHER_PACK = 4, 5_000
 _LARGEST = np.finfo(float).max
 
@@ -60,13 +61,22 @@ class Pack:
 
     def cells_of(self, rows: Array) -> Array:
         cells = np.empty((len(self.cells), len(rows)), self.cells.dtype)
-
-        def gather(columns: slice) -> None:
-            # In any mode but the default, `take` writes straight to `out`.
-            self.cells[columns].take(rows, axis=1, out=cells[columns], mode="wrap")
-
-        in_parallel(gather, slices_of(len(cells), math.ceil(cells.size / _CELLS_AT_ONCE)))
+        pieces = slices_of(len(cells), math.ceil(cells.size / _CELLS_AT_ONCE))
+        in_parallel(lambda columns: self.gather(columns, rows, cells[columns]), pieces)
         return cells
+
+    def gather(self, columns: slice, rows: Array, out: Array) -> None:
+        """Write the cells of some rows to `out`. In any mode but the default, `take` needs no copy for that."""
+        cells = self.cells[columns]
+        if out.dtype != cells.dtype:
+            out[:] = cells.take(rows, axis=1, mode="wrap")
+        elif cells[0].nbytes > _BYTES_WORTH_READING_AHEAD and len(rows) * _CACHE_LINE > cells[0].nbytes:
+            for column, line in zip(cells, out, strict=True):
+                # Reading a column through brings it into the cache far sooner than jumping about in it does.
+                np.maximum.reduce(column)
+                column.take(rows, out=line, mode="wrap")
+        else:
+            cells.take(rows, axis=1, out=out, mode="wrap")
 
     def class_in(self, keys: Array) -> Array:
         return keys & ((1 << self.class_bits) - 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Array, RowGroups
+from engine.id3.fast.best_cuts import Wanted
 from engine.id3.fast.search import search
 from engine.id3.scores import TOLERANCE, shares
 from engine.id3.tree import Tree
@@ -36,7 +37,7 @@ def stability_at(tree: Tree, rows: Array, seed: int) -> Stability:
         report(done / draws)
         count = min(at_once, draws - done)
         groups = RowGroups(random.choice(rows, count * size, p=chances), np.full(count, size))
-        for board in search(dataset, tree.rules, groups, dataset.target.statistics(groups), only_winners=True):
+        for board in search(dataset, tree.rules, groups, dataset.target.statistics(groups), Wanted.ALL_WINNERS):
             is_top = board.is_top() & (board.scores > TOLERANCE)
             wins += (is_top / np.maximum(is_top.sum(0), 1)).sum(1)
     return Stability(draws, dict(enumerate((wins / draws).tolist())))

@@ -7,20 +7,25 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from engine.arrays import RowGroups
 from engine.data import packing
 from engine.data.attribute import Attribute, Kind
 from engine.data.bins import Binning
+from engine.data.dataset import Dataset
 from engine.data.packing import pack
 from engine.data.settings import Settings
+from engine.data.target import Classes
 from engine.explain.curve import threshold_curve
 from engine.explain.working import work_out
 from engine.id3 import candidates, moves
 from engine.id3.candidates import candidates_at
-from engine.id3.fast import batch, pieces, search, thresholds
+from engine.id3.fast import leaders, pieces, search, stretches, thresholds, ways
+from engine.id3.fast.best_cuts import Wanted
 from engine.id3.grow import plant
 from engine.id3.measures import MEASURES
 from engine.id3.moves import finish
 from engine.id3.partition import rows_at
+from engine.id3.rules import Rules
 from engine.id3.scores import deviation
 from engine.judge.examples import held_out
 from engine.judge.predict import end_nodes
@@ -55,6 +60,9 @@ def test_the_tree_is_the_textbooks(criterion, small_batches, monkeypatch):
         monkeypatch.setattr(pieces, "_BATCH_ROWS", 7)
         monkeypatch.setattr(pieces, "_PIECE_CELLS", 20)
         monkeypatch.setattr(pieces, "_CELLS_WORTH_THREADS", 20)
+        monkeypatch.setattr(pieces, "_JOINED_ROWS", 12)
+        monkeypatch.setattr(leaders, "_CELLS_WORTH_THREADS", 0)
+        monkeypatch.setattr(leaders, "_CELLS_IN_CACHE", 10)
         monkeypatch.setattr(search, "_ROWS_AT_ONCE", 20)
     for seed in range(40):
         random = Random(f"{criterion}{small_batches}{seed}")
@@ -195,7 +203,7 @@ def test_screening_never_rules_out_the_winner(criterion, gaps, monkeypatch):
     rows = [[*"abcdef", "y"], *zip(*columns, target, strict=True)]
     rows, settings = with_weights(rows, Settings(), random.random(900) + 0.1)
     expected = finished(rows, settings, criterion=criterion, max_depth=5).tree
-    monkeypatch.setattr(pieces, "_LARGE_ROWS", 2)
+    monkeypatch.setattr(ways, "_LARGE_ROWS", 2)
     assert bytes_of(finished(rows, settings, criterion=criterion, max_depth=5).tree) == bytes_of(expected)
 
 
@@ -204,8 +212,8 @@ def test_screening_never_rules_out_the_winner(criterion, gaps, monkeypatch):
 def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criterion, rare_classes, monkeypatch):
     random = np.random.default_rng(5)
     monkeypatch.setattr(thresholds, "_RARE_SHARE", 1)
-    monkeypatch.setattr(batch, "_CELLS_IN_A_SORT", 0)
-    monkeypatch.setattr(batch, "_SHORTEST_SORT", 50)
+    monkeypatch.setattr(stretches, "_CELLS_IN_A_SORT", 0)
+    monkeypatch.setattr(stretches, "_SHORTEST_SORT", 50)
     for share, gaps in product((0.02, 0.2, 0.5, 0.95), (0, 0.3)):
         labels = random.random(400) < share
         columns = [np.round(random.normal(size=400) + labels / 2, digits) + 9 for digits in (0, 0, 1, 2, 6)]
@@ -214,15 +222,47 @@ def test_every_shortcut_grows_the_tree_that_scoring_all_thresholds_grows(criteri
         rows = [[*"abcdef", "class"], *zip(*columns, classes, strict=True)]
         trees = [finished(rows, criterion=criterion).tree]
         with monkeypatch.context() as patch:
-            patch.setattr(pieces, "_LARGE_COUNTED_ROWS", 70)
+            patch.setattr(ways, "_LARGE_COUNTED_ROWS", 70)
             patch.setattr(thresholds, "_BOUNDED_ROWS", 70)
             trees.append(finished(rows, criterion=criterion).tree)
         with monkeypatch.context() as patch:
+            patch.setattr(search, "way_for", lambda batch, pack: ways.Way.SORTED)
             patch.setattr(thresholds, "_best_cuts", thresholds._best_of_all)
             expected = finished(rows, criterion=criterion).tree
         for tree in trees:
             assert tree.keys.tolist() == expected.keys.tolist()
             assert tree.best_score == pytest.approx(expected.best_score, abs=1e-13)
+
+
+@pytest.mark.parametrize("criterion", ["gain", "gini"])
+@pytest.mark.parametrize("min_leaf", [1, 2, 7, 150])
+def test_the_leaders_win_where_scoring_every_column_does(criterion, min_leaf, monkeypatch):
+    random = np.random.default_rng(min_leaf)
+    for share in (0.03, 0.5, 0.9):
+        labels = random.random(400) < share
+        columns = [np.round(random.normal(size=400) + labels / 3, digits) for digits in (0, 0, 1, 6)]
+        rows = [[*"abcde", "class"], *zip(*columns, -columns[2], np.where(labels, "Y", "N"), strict=True)]
+        rules = {"criterion": criterion, "min_leaf": min_leaf, "split_at_no_gain": True}
+        tree = finished(rows, **rules).tree
+        with monkeypatch.context() as patch:
+            patch.setattr(search, "way_for", lambda batch, pack: ways.Way.SORTED)
+            expected = finished(rows, **rules).tree
+        assert tree.keys.tolist() == expected.keys.tolist()
+        assert tree.best_score == pytest.approx(expected.best_score, abs=1e-12)
+
+
+def test_all_the_winners_are_found_in_more_rows_than_16_bits_can_count():
+    random, rows = np.random.default_rng(1), np.arange(500_000)
+    numbers = random.random(len(rows))
+    columns = Attribute("x", Kind.NUMERIC, numbers), Attribute("-x", Kind.NUMERIC, -numbers)
+    classes = Classes(Attribute("y", Kind.CATEGORICAL, (random.random(len(rows)) < 0.99).astype(np.uint8), ("N", "Y")))
+    dataset, groups = Dataset(columns, classes, rows).trained_on(rows), RowGroups(rows, np.full(50, 10_000))
+    (found,), (expected,) = (
+        search.search(dataset, Rules(), groups, classes.statistics(groups), wanted)
+        for wanted in (Wanted.ALL_WINNERS, Wanted.EVERY_COLUMN)
+    )
+    assert found.scores == pytest.approx(expected.scores, abs=1e-12)
+    assert found.splits.low.tolist() == expected.splits.low.tolist()
 
 
 def test_numbers_that_differ_only_in_their_last_digits_are_ranked_apart():
@@ -249,7 +289,7 @@ def test_tallied_scales_grow_the_tree_that_sorted_ones_grow(criterion, weighted,
         rows, settings = with_weights(rows, settings, random.random(700) + 0.1)
     expected = finished(rows, settings, criterion=criterion, max_depth=6).tree
     monkeypatch.setattr(packing, "_ROWS_WORTH_ANOTHER_PACK", 100)
-    monkeypatch.setattr(pieces, "_LARGE_ROWS", 200)
+    monkeypatch.setattr(ways, "_LARGE_ROWS", 200)
     tree = finished(rows, settings, criterion=criterion, max_depth=6).tree
     assert sum(each.are_scales for each in tree.dataset.packs) == 2
     assert tree.keys.tolist() == expected.keys.tolist()

@@ -1,15 +1,16 @@
 """Nodes that are searched together, and what a search finds for them."""
 
-from dataclasses import dataclass, field
-from functools import cached_property, reduce
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array, RowGroups, cross_count, owners_of, runs_in, starts_of
+from engine.arrays import Array, RowGroups, cross_count
 from engine.data.packing import Pack
 from engine.data.target import MEAN, Classes, Target
+from engine.id3.fast.best_cuts import BestCuts, Wanted, first_best_cuts
 from engine.id3.fast.disorder import weight_in
 from engine.id3.measures import SPREAD, Impurity
 from engine.id3.rules import Rules
@@ -17,25 +18,8 @@ from engine.id3.scores import TOLERANCE, deviation
 
 # A float holds whole numbers exactly up to 2**53.
 _WEIGHT_BITS = 51
-# Below these, the call costs more than a shorter sort saves.
-_CELLS_IN_A_SORT, _SHORTEST_SORT = 2_560, 128
 # After the two sides of a split.
 OWN_BRANCH = 2
-
-
-class BestCuts(NamedTuple):
-    """The runs that can be cut, a run being one column at one node."""
-
-    runs: Array
-    # Each is best cut after this place in the sorted keys, all lines end to end; and leaves this disorder.
-    places: Array
-    remaining: Array
-
-    @staticmethod
-    def first_of_each(runs: Array, places: Array, remaining: Array) -> "BestCuts":
-        """Of cuts that are in the order of their places, and that tie within each run."""
-        firsts, _ = runs_in(runs)
-        return BestCuts(runs[firsts], places[firsts], remaining[firsts])
 
 
 @dataclass(eq=False)
@@ -65,11 +49,14 @@ class BestSplits:
         self.low.put(cuts.runs, pack.code_in(keys.take(cuts.places)))
         self.high.put(cuts.runs, pack.code_in(keys.take(cuts.places + 1)))
 
-    def take_in(self, part: "BestSplits", columns: Array, nodes: slice) -> None:
+    def take_in(self, part: "BestSplits", columns: Array, nodes: Array) -> None:
+        # Nodes are usually neighbours, and then are quicker to copy.
+        are_neighbours = nodes[-1] - nodes[0] + 1 == len(nodes)
+        places = (columns, slice(nodes[0], nodes[-1] + 1)) if are_neighbours else np.ix_(columns, nodes)
         for name in ("remaining", "size_terms", "low", "high", "missing_side", "choice_bits"):
-            getattr(self, name)[columns, nodes] = getattr(part, name)
+            getattr(self, name)[places] = getattr(part, name)
         for column, node, code, side in part.members:
-            self.members.append(np.array([columns[column], node + nodes.start, code, side]))
+            self.members.append(np.array([columns[column], nodes[node], code, side]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +65,20 @@ class Batch:
     statistics: Array
     target: Target
     rules: Rules
-    # Whether a column that cannot win at a node may be passed over there.
-    only_winners: bool = False
+    wanted: Wanted = Wanted.EVERY_COLUMN
+    # The places of its nodes among all that are being searched.
+    nodes: Array = field(default_factory=lambda: np.zeros(1, np.intp))
+
+    @staticmethod
+    def joined(batches: Sequence["Batch"]) -> "Batch":
+        if len(batches) == 1:
+            return batches[0]
+        return replace(
+            batches[0],
+            groups=RowGroups.joined([batch.groups for batch in batches]),
+            statistics=np.concatenate([batch.statistics for batch in batches]),
+            nodes=np.concatenate([batch.nodes for batch in batches]),
+        )
 
     @property
     def impurity(self) -> Impurity:
@@ -157,16 +156,8 @@ class Batch:
         weights = self.target.weights_of(self.groups.rows) if self.target.has_counts else None
         return np.ones(len(self.groups.rows)) if weights is None else weights
 
-    def sort(self, keys: Array) -> None:
-        """Each line, in place. The nodes are in order already, and short stretches are quicker to sort."""
-        starts, length = self.groups.starts, keys.shape[1]
-        stretch = max(_CELLS_IN_A_SORT // len(keys), _SHORTEST_SORT)
-        edges = starts[runs_in(starts // stretch)[0]]
-        for start, end in pairwise([*edges.tolist(), length]):
-            keys[:, start:end].sort(axis=1)
-
     def best_cuts(self, remaining: Array) -> BestCuts:
-        return first_best_cuts(remaining, self.groups.sizes, TOLERANCE * self.weights, only_winners=self.only_winners)
+        return first_best_cuts(remaining, self.groups.sizes, TOLERANCE * self.weights, self.wanted)
 
     def add_up(self, classes: Array, places: Array | slice, slots: Array, slot_count: int) -> Array:
         """The sums of each slot, given the class and the slot of the rows at some places."""
@@ -183,30 +174,3 @@ class Batch:
         marks = (np.arange(self.node_count) << pack.cell_bits | first_classes).astype(key_type)
         # The node's bits are all 0 in a cell, so the same XOR puts the node in.
         return np.bitwise_xor(cells, marks.repeat(self.groups.sizes), dtype=key_type, casting="unsafe")
-
-
-def first_of_least(remaining: Array, starts: Array, weights: Array) -> tuple[Array, Array]:
-    """For each run of options, from `starts`: the least disorder, and the first option that ties with it."""
-    least = np.minimum.reduceat(remaining, starts)
-    bar = np.repeat(least + TOLERANCE * weights, np.diff(starts, append=len(remaining)))
-    tied = np.flatnonzero(remaining <= bar)
-    return least, tied[np.searchsorted(tied, starts)]
-
-
-def first_best_cuts(remaining: Array, sizes: Array, tolerances: Array, *, only_winners: bool) -> BestCuts:
-    """Given the disorder after each row of each line, on which the nodes have these sizes."""
-    best = best_places(remaining[np.newaxis], sizes, tolerances, only_winners=only_winners)
-    lines, places = np.divmod(best, remaining.shape[1])
-    return BestCuts.first_of_each(lines * len(sizes) + owners_of(sizes)[places], best, remaining.take(best))
-
-
-def best_places(remaining: Array, sizes: Array, tolerances: Array, *, only_winners: bool) -> Array:
-    """The flat places of the options that tie for the least disorder of their line at their node.
-
-    The axes are the option, the line and the place, and each node has so many places.
-    With `only_winners`, a line has none at a node where another line does better.
-    """
-    lowest = reduce(np.minimum, remaining)
-    least = np.minimum.reduceat(lowest.min(0, keepdims=True) if only_winners else lowest, starts_of(sizes), axis=1)
-    bar = np.where(least < np.inf, least + tolerances, -np.inf)
-    return np.flatnonzero(remaining <= (bar.repeat(sizes, axis=1) if len(sizes) > 1 else bar))

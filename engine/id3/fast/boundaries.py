@@ -4,16 +4,13 @@ Each node has renumbered its classes, so that 0 is the common one. Any other is 
 rows are. While a threshold passes common rows the disorder is concave, so it is least at one end of them
 (Fayyad and Irani, 1992).
 
-With two classes the same holds across columns. Of all the thresholds that have the same number of rare rows
-to their left, only two can win: the one with the fewest common rows there, and the one with the most.
-
 Arrays of thresholds have three axes: before or after, the line, and the rare row.
 """
 
 import numpy as np
 
 from engine.arrays import Array, ends_of_runs, sparse_places, starts_of
-from engine.id3.fast.batch import BestCuts, best_places
+from engine.id3.fast.best_cuts import BestCuts, Wanted, bar_to_tie
 from engine.id3.fast.disorder import two_class_disorder
 from engine.id3.fast.sorted_keys import SortedKeys
 from engine.id3.fast.sweep import sweep_for
@@ -24,16 +21,16 @@ _BEFORE, _AFTER = 0, 1
 _OWN_ROW_PASSED = np.array([0, 1]).reshape(2, 1, 1)
 
 
-def best_beside_rare_rows(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+def best_beside_rare_rows(lines: SortedKeys, impurity: Impurity, wanted: Wanted) -> BestCuts:
     """The impurity is entropy or, with two classes, Gini."""
     is_pure = lines.counts[:, 0] == lines.sizes
-    found = _best_at(lines, np.flatnonzero(~is_pure), impurity, only_winners=only_winners)
+    found = _best_at(lines, np.flatnonzero(~is_pure), impurity, wanted)
     if not is_pure.any():
         return found
     return BestCuts(*map(np.concatenate, zip(found, _first_at(lines, np.flatnonzero(is_pure)), strict=True)))
 
 
-def _best_at(lines: SortedKeys, nodes: Array, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+def _best_at(lines: SortedKeys, nodes: Array, impurity: Impurity, wanted: Wanted) -> BestCuts:
     """`nodes` are all those with a rare row."""
     (line_count, length), has_two_classes = lines.keys.shape, lines.class_bits == 1
     rare_sizes = lines.sizes[nodes] - lines.counts[nodes, 0]
@@ -41,20 +38,15 @@ def _best_at(lines: SortedKeys, nodes: Array, impurity: Impurity, *, only_winner
     places = sparse_places(is_rare.ravel(), line_count * int(rare_sizes.sum())).reshape(line_count, -1)
     passed = _rows_passed(lines, places)
 
-    tries_only_extremes = only_winners and has_two_classes
-    tried = _extremes(passed) if tries_only_extremes else passed
-    remaining = _common_against_rare(tried, lines.starts[nodes], lines.sizes[nodes], rare_sizes, impurity)
+    remaining = _common_against_rare(passed, lines.starts[nodes], lines.sizes[nodes], rare_sizes, impurity)
     if not has_two_classes:
         remaining += _among_rare_rows(lines.counts[nodes, 1:], lines.classes.take(places) - 1)
 
-    best = best_places(remaining, rare_sizes, lines.tolerances[nodes], only_winners=only_winners)
-    sides, their_lines, rares = np.unravel_index(best, remaining.shape)
-    if tries_only_extremes:
-        # Each belongs to every line that has that very threshold.
-        which, their_lines = (passed[sides, :, rares] == tried.take(best)[:, np.newaxis]).nonzero()
-        best, rares = best[which], rares[which]
+    lowest = remaining.min(0) if wanted is Wanted.EVERY_COLUMN else remaining.min((0, 1))[np.newaxis]
+    best = np.flatnonzero(remaining <= bar_to_tie(lowest, rare_sizes, lines.tolerances[nodes]))
+    _, their_lines, rares = np.unravel_index(best, remaining.shape)
     runs = their_lines * len(lines.counts) + nodes.repeat(rare_sizes).take(rares)
-    cuts = their_lines * length + tried.take(best) - 1
+    cuts = their_lines * length + passed.take(best) - 1
     order = cuts.argsort()
     return BestCuts.first_of_each(runs[order], cuts[order], remaining.take(best[order]))
 
@@ -86,11 +78,6 @@ def _move_out_of_ties(before: Array, after: Array, lines: SortedKeys, places: Ar
         first_rare = places.take(after_common)
         first_common, _ = ends_of_runs(flat, first_rare - 1)
         before[after_common] -= first_rare - first_common
-
-
-def _extremes(passed: Array) -> Array:
-    """As one line: the furthest right of the thresholds before each rare row, and the furthest left after it."""
-    return np.array([passed[_BEFORE].max(0, keepdims=True), passed[_AFTER].min(0, keepdims=True)])
 
 
 def _common_against_rare(passed: Array, starts: Array, sizes: Array, rare_sizes: Array, impurity: Impurity) -> Array:

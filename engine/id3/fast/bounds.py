@@ -9,7 +9,7 @@ and the result is exactly that of a full sweep.
 import numpy as np
 
 from engine.arrays import Array
-from engine.id3.fast.batch import BestCuts
+from engine.id3.fast.best_cuts import BestCuts
 from engine.id3.fast.disorder import disorder
 from engine.id3.measures import Impurity
 from engine.id3.scores import TOLERANCE

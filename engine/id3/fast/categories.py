@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.arrays import Array, cross_count, owners_of, runs_in
 from engine.data.packing import Pack
-from engine.id3.fast.batch import Batch, BestSplits, first_of_least
+from engine.id3.fast.batch import Batch, BestSplits
+from engine.id3.fast.best_cuts import first_of_least
 from engine.id3.fast.disorder import disorder, n_log_n, weight_in
 
 

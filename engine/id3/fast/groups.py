@@ -12,7 +12,8 @@ import numpy as np
 
 from engine.arrays import Array, RowGroups
 from engine.data.packing import Pack
-from engine.id3.fast.batch import Batch, BestSplits, first_of_least
+from engine.id3.fast.batch import Batch, BestSplits
+from engine.id3.fast.best_cuts import first_of_least
 from engine.id3.fast.categories import tally
 from engine.id3.fast.disorder import disorder, n_log_n, weight_in
 from engine.id3.measures import SPREAD

@@ -17,7 +17,7 @@ from engine.id3.fast.disorder import disorder, n_log_n
 from engine.id3.measures import SQUARED_SPREAD
 
 # So many running sums are held at once, however many rows and classes there are.
-_SUMS_AT_ONCE = 1 << 19
+_SUMS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,9 @@ class SortedRows:
         """For a threshold after each row: the disorder of the branches and, for the gain ratio, their size terms."""
         batch = self.batch
         remaining, size_terms = np.empty(self.places.shape), np.empty(self.places.shape)
+        # Few thresholds of classes fit, and most of a quantity do: write to the fewer.
+        if isinstance(batch.target, Classes):
+            remaining.fill(np.inf)
         for some, running in self._running_sums():
             if isinstance(batch.target, Classes):
                 self._score_classes(some, running, remaining[:, some], size_terms[:, some])
@@ -46,10 +49,7 @@ class SortedRows:
             else:
                 branches = self._branches(np.array(np.broadcast_arrays(*running), float), self._runs(some))
                 remaining[:, some] = self._disorder(branches)
-        # Most thresholds of a quantity fit, and those of classes do not: write to the fewer.
-        if isinstance(batch.target, Classes):
-            np.putmask(remaining, ~self.fits, np.inf)
-        else:
+        if not isinstance(batch.target, Classes):
             remaining.reshape(-1)[np.flatnonzero(~self.fits)] = np.inf
         return remaining, size_terms
 

@@ -8,11 +8,12 @@ from engine.arrays import Array
 from engine.data.packing import Pack
 from engine.id3.fast.batch import OWN_BRANCH, Batch, BestSplits
 from engine.id3.fast.running_sums import SortedRows
+from engine.id3.fast.stretches import Stretches
 from engine.id3.scores import TOLERANCE
 
 
 def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
-    keys, places = _sorted_keys(batch, pack, cells)
+    keys, places = _sorted_cells(batch, pack, cells)
     classes = pack.class_in(keys.astype(np.uint16)) if pack.class_bits else np.broadcast_to(np.uint8(0), keys.shape)
     is_missing = pack.is_missing(keys) if pack.has_missing else None
     fits = _thresholds_to_try(batch, keys >> pack.class_bits if pack.class_bits else keys, places, classes, is_missing)
@@ -74,13 +75,20 @@ def _on_the_better_side(rows: SortedRows, must_join: Array) -> tuple[Array, Arra
     return remaining, size_terms, sides
 
 
-def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> tuple[Array, Array]:
-    """The keys of each column in order, and the place of the row that each came from."""
-    row_count = cells.shape[1]
-    place_bits = row_count.bit_length()
-    keys = np.left_shift(cells, place_bits, dtype=np.int64)
-    keys |= (batch.groups.owners << (pack.cell_bits + place_bits)) | np.arange(row_count)
-    batch.sort(keys)
+def _sorted_cells(batch: Batch, pack: Pack, cells: Array) -> tuple[Array, Array]:
+    """The cells of each column in order, and the place of the row that each came from."""
+    groups, stretches = batch.groups, Stretches(batch.groups, len(cells))
+    _, bits = np.frexp(groups.sizes - 1)
+    marks = stretches.node_marks(pack.cell_bits, rooms=np.left_shift(1, bits, dtype=np.intp))
+    place_bits, starts = (
+        bits.astype(marks.dtype).repeat(groups.sizes),
+        groups.starts.astype(marks.dtype).repeat(groups.sizes),
+    )
+    keys = np.left_shift(cells, place_bits, dtype=marks.dtype, casting="unsafe")
+    keys += marks + (np.arange(len(marks), dtype=marks.dtype) - starts)
+    stretches.sort(keys)
+    keys -= marks
     places = keys & ((1 << place_bits) - 1)
+    places += starts
     keys >>= place_bits
-    return keys, places
+    return keys, places.astype(np.intp, copy=False)

@@ -9,11 +9,13 @@ import numpy as np
 
 from engine.arrays import Array, cross_count
 from engine.data.packing import Pack
-from engine.id3.fast.batch import Batch, BestCuts, BestSplits, first_best_cuts
+from engine.id3.fast.batch import Batch, BestSplits
+from engine.id3.fast.best_cuts import BestCuts, Wanted, first_best_cuts
 from engine.id3.fast.boundaries import best_beside_rare_rows
 from engine.id3.fast.bounds import best_within_bounds
 from engine.id3.fast.disorder import disorder, n_log_n
 from engine.id3.fast.sorted_keys import SortedKeys
+from engine.id3.fast.stretches import Stretches
 from engine.id3.fast.sweep import sweep_for
 from engine.id3.measures import ENTROPY, ERROR, Impurity
 from engine.id3.scores import TOLERANCE
@@ -27,7 +29,7 @@ def counted_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     lines = _sorted_keys(batch, pack, cells)
     if pack.has_missing:
         return _with_missing(batch, pack, lines)
-    found = _best_cuts(lines, batch.impurity, only_winners=batch.only_winners)
+    found = _best_cuts(lines, batch.impurity, batch.wanted)
     best = BestSplits.none((len(cells), batch.node_count))
     best.set_cuts(found, pack, lines.keys)
     if batch.rules.measure.is_ratio:
@@ -39,7 +41,7 @@ def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> SortedKeys:
     """No disorder depends on the order of the classes, so each node renumbers them, with its commonest as 0."""
     commonest = batch.statistics.argmax(1)
     keys = batch.keys(pack, cells, np.uint32, first_classes=commonest)
-    batch.sort(keys)
+    Stretches(batch.groups, len(keys)).sort(keys)
     counts = np.zeros((batch.node_count, 1 << pack.class_bits), np.intp)
     new_numbers = np.arange(batch.class_count) ^ commonest[:, np.newaxis]
     counts[np.arange(batch.node_count)[:, np.newaxis], new_numbers] = batch.statistics
@@ -59,7 +61,7 @@ def _with_missing(batch: Batch, pack: Pack, lines: SortedKeys) -> BestSplits:
     if len(filled):
         keys, tolerances = lines.keys[~is_missing][np.newaxis], lines.tolerances[filled % nodes]
         line = replace(lines, keys=keys, counts=present[filled], tolerances=tolerances)
-        found = _best_cuts(line, batch.impurity, only_winners=False)
+        found = _best_cuts(line, batch.impurity, Wanted.EVERY_COLUMN)
         runs = filled[found.runs]
         best.set_cuts(
             BestCuts(runs, found.places, found.remaining + disorder(missing[runs].T, batch.impurity)), pack, keys
@@ -69,7 +71,7 @@ def _with_missing(batch: Batch, pack: Pack, lines: SortedKeys) -> BestSplits:
     return best
 
 
-def _best_cuts(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+def _best_cuts(lines: SortedKeys, impurity: Impurity, wanted: Wanted) -> BestCuts:
     """By whichever way is quickest: they all find the same."""
     if lines.class_bits == 1:
         if len(lines.counts) == 1 and lines.sizes[0] >= _BOUNDED_ROWS:
@@ -78,10 +80,10 @@ def _best_cuts(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> 
     else:
         suits_rare_rows = impurity is ENTROPY and lines.counts[:, 1:].sum() <= _RARE_SHARE * lines.keys.shape[1]
     best_cuts = best_beside_rare_rows if suits_rare_rows and lines.counts[:, 1:].any() else _best_of_all
-    return best_cuts(lines, impurity, only_winners=only_winners)
+    return best_cuts(lines, impurity, wanted)
 
 
-def _best_of_all(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -> BestCuts:
+def _best_of_all(lines: SortedKeys, impurity: Impurity, wanted: Wanted) -> BestCuts:
     sweep = sweep_for(impurity, lines.counts)
     remaining = sweep.disorder(lines.classes)
     # No threshold fits between equal numbers, or after the last row.
@@ -89,7 +91,7 @@ def _best_of_all(lines: SortedKeys, impurity: Impurity, *, only_winners: bool) -
     differ_only_in_class = (flat[1:] ^ flat[:-1]) < (1 << lines.class_bits)
     np.putmask(remaining.ravel()[:-1], differ_only_in_class, np.inf)
     remaining[:, sweep.ends] = np.inf
-    return first_best_cuts(remaining, lines.sizes, lines.tolerances, only_winners=only_winners)
+    return first_best_cuts(remaining, lines.sizes, lines.tolerances, wanted)
 
 
 def _size_terms(lines: SortedKeys, found: BestCuts) -> Array:

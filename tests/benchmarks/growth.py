@@ -13,7 +13,7 @@ from engine.id3.grow import plant
 from engine.id3.moves import finish
 from engine.id3.rules import Rules
 from tests.benchmarks.peers import PEERS
-from tests.benchmarks.tables import frame, heading, line, timed
+from tests.benchmarks.tables import frame, heading, line, timed_in_turns
 
 TABLES = {
     "100,000 × 20 numbers": (None, partial(frame, 100_000)),
@@ -64,9 +64,11 @@ def run(options):
     for name, (levels, make) in TABLES.items():
         if options.only in name:
             table = make()
-            nodes, ours = len((grow := treestep(table, levels))()), timed(grow, 5)
-            theirs = [
-                timed(peer(table, levels)) if find_spec(module) and not options.no_peers else None
+            grow = treestep(table, levels)
+            peers = [
+                peer(table, levels) if find_spec(module) and not options.no_peers else None
                 for module, peer in PEERS.items()
             ]
+            nodes = len(grow())
+            ours, *theirs = timed_in_turns([grow, *peers])
             line(name, f"{nodes:,}", ours, *theirs, min(filter(None, theirs)) / ours if any(theirs) else None)

@@ -69,6 +69,16 @@ def timed(work, repeats=3):
     return statistics.median(times)
 
 
+def timed_in_turns(works, turns=7):
+    """The median of each, taken in turns so that the machine's drift falls on all alike. What is slow drops out."""
+    times = [[] for _ in works]
+    for _ in range(turns):
+        for work, own in zip(works, times, strict=True):
+            if work and sum(own) < 6:
+                own.append(timed(work, repeats=1))
+    return [statistics.median(own) if own else None for own in times]
+
+
 def python(*arguments, program=sys.executable, **options):
     return subprocess.run(
         [program, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True, check=True, **options

@@ -11,8 +11,6 @@ from engine.id3.questions import Question
 from engine.id3.tree import Tree
 from engine.progress import report
 
-_FEW_BRANCHES = 3
-
 
 def branch_of(attributes: Sequence[Attribute], question: Question, rows: Array) -> Array:
     """The branch that each row takes."""
@@ -22,45 +20,25 @@ def branch_of(attributes: Sequence[Attribute], question: Question, rows: Array) 
 def divide(
     attributes: Sequence[Attribute], questions: QuestionList, groups: RowGroups
 ) -> tuple[RowGroups, Array, Array]:
-    """Split each group by its question. The rows keep their order, which is kind to caches.
+    """Split each group by its question.
 
     Returns the branches that received rows, in order, with the parent and the branch number of each.
     """
-    parents = questions.alike_together()
-    groups = groups.take(parents)
-    taken = questions.take(parents).route(attributes, groups)
-    width = int(taken.max()) + 1
-    children, slots = (_picked_out if width <= _FEW_BRANCHES else _sorted_out)(groups, parents * width, taken, width)
-    return children, *np.divmod(slots, width)
-
-
-def _picked_out(groups: RowGroups, first_slots: Array, taken: Array, width: int) -> tuple[RowGroups, Array]:
-    """One branch at a time. A child's slot is its parent's first slot plus its branch."""
-    rows, sizes = [], []
-    for branch in range(width):
-        (places,) = (taken == branch).nonzero()
-        rows.append(groups.rows.take(places))
-        sizes.append(places.searchsorted(groups.starts + groups.sizes) - places.searchsorted(groups.starts))
-    children = RowGroups(np.concatenate(rows), np.concatenate(sizes))
-    slots = (first_slots + np.arange(width)[:, np.newaxis]).ravel()
-    order = np.empty_like(slots)
-    order[slots] = np.arange(len(slots))
-    order = order[children.sizes[order] > 0]
-    return children.take(order), slots[order]
-
-
-def _sorted_out(groups: RowGroups, first_slots: Array, taken: Array, width: int) -> tuple[RowGroups, Array]:
-    """The same, by one sort of slot and row."""
-    row_bits = int(groups.rows.max()).bit_length()
-    key_type = np.uint32 if (len(first_slots) * width) << row_bits < 1 << 32 else np.int64
-    keys: Array = first_slots.astype(key_type).repeat(groups.sizes)
+    order = questions.alike_together()
+    groups = groups.take(order)
+    taken = questions.take(order).route(attributes, groups)
+    # One sort by parent, branch and row groups the rows and keeps each group in table order, which is kind to caches.
+    width, row_bits = int(taken.max()) + 1, int(groups.rows.max()).bit_length()
+    key_type = np.uint32 if (len(questions) * width) << row_bits < 1 << 32 else np.int64
+    keys: Array = (order * width).astype(key_type).repeat(groups.sizes)
     keys += taken.astype(key_type)
     keys <<= row_bits
     keys |= groups.rows.astype(key_type, copy=False)
     keys.sort()
     slots, rows = keys >> row_bits, keys & ((1 << row_bits) - 1)
     starts, sizes = runs_in(slots)
-    return RowGroups(rows.astype(np.intp, copy=False), sizes), slots[starts].astype(np.intp)
+    parents, branches = np.divmod(slots[starts].astype(np.intp), width)
+    return RowGroups(rows.astype(np.intp, copy=False), sizes), parents, branches
 
 
 def descend(

@@ -110,7 +110,8 @@ class SortedRows:
             running = self._amounts(some)
             for sums, own_totals, so_far in zip(running, totals, carried, strict=True):
                 # Taking a node's total away at the start of the next makes the sums begin afresh there.
-                sums[:, later_starts[ended] - start] -= own_totals[ended]
+                if own_totals[ended].any():
+                    sums[:, later_starts[ended] - start] -= own_totals[ended]
                 sums[:, 0] += so_far
                 np.cumsum(sums, axis=1, out=sums)
             carried = [sums[:, -1] for sums in running]

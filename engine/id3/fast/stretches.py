@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array, RowGroups, runs_in, starts_of
 
 # Below these, the call costs more than a shorter sort saves.
-_CELLS_IN_A_SORT, _SHORTEST_SORT = 2_560, 128
+_CELLS_IN_A_SORT, _SHORTEST_SORT = 2_560, 220
 
 
 class Stretches:

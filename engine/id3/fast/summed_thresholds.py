@@ -7,8 +7,11 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.packing import Pack
 from engine.id3.fast.batch import OWN_BRANCH, Batch, BestSplits
+from engine.id3.fast.best_cuts import Wanted
+from engine.id3.fast.quantity_leaders import winning_cuts
 from engine.id3.fast.running_sums import SortedRows
 from engine.id3.fast.stretches import Stretches
+from engine.id3.measures import SQUARED_SPREAD
 from engine.id3.scores import TOLERANCE
 
 
@@ -32,6 +35,8 @@ def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
         )
         cuts = batch.best_cuts(remaining)
         best.missing_side.put(cuts.runs, sides.take(cuts.places))
+    elif _suits_leaders(batch, pack):
+        cuts = winning_cuts(batch, places, fits)
     else:
         remaining, size_terms = rows.remaining()
         cuts = batch.best_cuts(remaining)
@@ -39,6 +44,11 @@ def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     if batch.rules.measure.is_ratio:
         best.size_terms.put(cuts.runs, size_terms.take(cuts.places))
     return best
+
+
+def _suits_leaders(batch: Batch, pack: Pack) -> bool:
+    rows_are_alike = batch.target.weights is None and not pack.has_missing
+    return rows_are_alike and batch.impurity is SQUARED_SPREAD and batch.wanted is not Wanted.EVERY_COLUMN
 
 
 def _thresholds_to_try(batch: Batch, ranks: Array, places: Array, classes: Array, is_missing: Array | None) -> Array:

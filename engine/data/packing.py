@@ -13,12 +13,12 @@ import numpy as np
 
 from engine.arrays import Array, slices_of
 from engine.data.attribute import Attribute
+from engine.data.ranks import fill_in_ranks
 from engine.progress import in_parallel
 
 _CELLS_AT_ONCE = 1 << 18
 _BYTES_WORTH_READING_AHEAD, _CACHE_LINE = 1 << 17, 64
 _SCALE_BITS, _ROWS_WORTH_ANOTHER_PACK = 4, 5_000
-_LARGEST = np.finfo(float).max
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +114,7 @@ def pack(attributes: Sequence[Attribute], target: Attribute) -> tuple[Pack, ...]
         group, column = place
         attribute, cells = attributes[group.attributes[column]], group.cells[column]
         if group.numeric:
-            group.rank_bits[column] = _rank(attribute, cells, group.examples[column]).bit_length()
+            group.rank_bits[column] = fill_in_ranks(attribute, cells, group.examples[column]).bit_length()
         else:
             cells[:] = attribute.values
         if attribute.missing_count:
@@ -139,38 +139,3 @@ def _with_scales_apart(group: Pack) -> list[Pack]:
     cells, examples = (scales.cells & largest).astype(np.min_scalar_type(largest)), scales.examples[:, : 1 << code_bits]
     scales = replace(scales, cells=cells, code_bits=code_bits, examples=examples.copy(), are_scales=True)
     return [scales] if is_scale.all() else [scales, group.only(~is_scale)]
-
-
-def _rank(attribute: Attribute, ranks: Array, examples: Array) -> int:
-    """Fills in the ranks of the rows that have a number, and gives the highest."""
-    if attribute.missing_count:
-        rows = np.flatnonzero(~attribute.missing)
-        order, ordered = _in_order(attribute.values.take(rows))
-        order = rows.take(order)
-    else:
-        order, ordered = _in_order(attribute.values)
-    rising = np.zeros(len(order), ranks.dtype)
-    np.not_equal(ordered[1:], ordered[:-1], out=rising[1:])
-    np.cumsum(rising, out=rising, dtype=ranks.dtype)
-    ranks[order], examples[rising] = rising, order
-    return int(rising[-1]) if len(rising) else 0
-
-
-def _in_order(values: Array) -> tuple[Array, Array]:
-    """The rows in the order of their numbers, and those numbers.
-
-    Sorting is three times as quick as `argsort`, so each number carries its row in place of its last few digits.
-    """
-    row_mask = (1 << len(values).bit_length()) - 1
-    # With other digits, infinity would be no number at all.
-    order = np.clip(values, -_LARGEST, _LARGEST, dtype=float).view(np.int64)
-    order &= ~row_mask
-    order |= np.arange(len(values))
-    order.view(float).sort()
-    order &= row_mask
-    ordered = values.take(order)
-    if (ordered[1:] < ordered[:-1]).any():
-        # Some differ only in those digits. A stable sort is quick on what is nearly in order.
-        again = ordered.argsort(kind="stable")
-        return order.take(again), ordered.take(again)
-    return order, ordered

@@ -265,10 +265,23 @@ def test_all_the_winners_are_found_in_more_rows_than_16_bits_can_count():
     assert found.splits.low.tolist() == expected.splits.low.tolist()
 
 
-def test_numbers_that_differ_only_in_their_last_digits_are_ranked_apart():
-    random = np.random.default_rng(2)
-    near = np.concatenate([1 + np.arange(300) * 2.0**-52, -1e300 * (1 + np.arange(300) * 2.0**-51)])
-    values = random.choice([*near, 0.0, -0.0, 5e-324, np.finfo(float).max, np.inf, -np.inf, np.nan], 4_000)
+NEAR_NUMBERS = [*(1 + np.arange(300) * 2.0**-52), *(-1e300 * (1 + np.arange(300) * 2.0**-51))]
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        [*NEAR_NUMBERS, 0.0, -0.0, 5e-324, np.finfo(float).max, np.inf, -np.inf, np.nan],
+        [-3.0, -0.0, 0.0, 1.0, 900.0, np.nan],
+        [2.0**60, 2.0**60 + 256, 2.0**60 + 1024],
+        [*[-1_000.0, 0.0] * 300, 1e-20],
+        [1.0, 2.0, np.inf],
+        [np.inf],
+    ],
+    ids=["last digits", "whole", "huge", "nearly whole", "infinite", "only infinite"],
+)
+def test_ranks_tell_every_two_numbers_apart(numbers):
+    values = np.random.default_rng(2).choice(numbers, 4_000)
     column, target = Attribute("x", Kind.NUMERIC, values), Attribute("y", Kind.NUMERIC, np.zeros(4_000))
     (packed,), has_number = pack([column], target), ~np.isnan(values)
     ranks = packed.cells[0, has_number]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -165,12 +164,13 @@ class Batch:
             [cross_count(classes, slots, self.class_count, slot_count, amounts[places]) for amounts in self.amounts]
         )
 
-    def keys(self, pack: Pack, cells: Array, smallest: type[np.integer[Any]], first_classes: Array | int = 0) -> Array:
+    def keys(self, pack: Pack, cells: Array, run_count: int, first_classes: Array | int = 0) -> Array:
         """For each column and row of `cells`: the node, the code and the class in one integer.
 
+        The high bits have room to number so many runs.
         A row's class is XORed with the node's entry in `first_classes`, so that class becomes number 0 there.
         """
-        key_type = smallest if self.node_count << pack.cell_bits <= 1 << 32 else np.int64
+        key_type = np.uint32 if run_count << pack.cell_bits <= 1 << 32 else np.int64
         marks = (np.arange(self.node_count) << pack.cell_bits | first_classes).astype(key_type)
         # The node's bits are all 0 in a cell, so the same XOR puts the node in.
         return np.bitwise_xor(cells, marks.repeat(self.groups.sizes), dtype=key_type, casting="unsafe")

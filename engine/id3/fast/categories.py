@@ -77,9 +77,9 @@ def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
     if batch.node_count << pack.code_bits <= cells.shape[1]:
         return tally_of_every_code(batch, pack, cells)
     # A table of every category at every node would be mostly empty: list only what occurs.
-    keys, run_count = _keys_by_run(batch, pack, cells), len(cells) * batch.node_count
+    keys = _keys_by_run(batch, pack, cells)
     if batch.only_counts:
-        keys = np.sort(keys.astype(np.uint32) if run_count << pack.cell_bits <= 1 << 32 else keys)
+        keys = np.sort(keys)
         firsts, sizes = runs_in(keys >> pack.class_bits)
         sums = cross_count(pack.class_in(keys), owners_of(sizes), batch.class_count, len(sizes))
     else:
@@ -95,17 +95,18 @@ def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
 
 def _keys_by_run(batch: Batch, pack: Pack, cells: Array) -> Array:
     """With the column above the node, the high bits of a key number its run."""
-    keys = batch.keys(pack, cells, smallest=np.intp)
-    keys += ((np.arange(len(cells)) * batch.node_count) << pack.cell_bits)[:, np.newaxis]
+    keys = batch.keys(pack, cells, run_count=len(cells) * batch.node_count)
+    keys += (np.arange(len(cells)) * batch.node_count << pack.cell_bits).astype(keys.dtype)[:, np.newaxis]
     return keys.ravel()
 
 
 def tally_of_every_code(batch: Batch, pack: Pack, cells: Array) -> Tally:
-    keys, columns, tables = _keys_by_run(batch, pack, cells), len(cells), []
+    keys, columns, tables = _keys_by_run(batch, pack, cells).astype(np.intp), len(cells), []
     run_count = columns * batch.node_count
-    for amounts in [None] if batch.only_counts else [np.tile(each, columns) for each in batch.amounts]:
-        table = np.bincount(keys, amounts, minlength=run_count << pack.cell_bits).reshape(-1, 1 << pack.class_bits)
-        tables.append(table.T[: batch.class_count])
+    for amounts in [1] if batch.only_counts else [np.tile(each, columns) for each in batch.amounts]:
+        table = np.zeros(run_count << pack.cell_bits, np.result_type(amounts))
+        np.add.at(table, keys, amounts)
+        tables.append(table.reshape(-1, 1 << pack.class_bits).T[: batch.class_count])
     sums = np.ascontiguousarray(tables[0] if len(tables) == 1 else np.concatenate(tables))
     sizes = None
     if batch.rules.min_leaf > 1:

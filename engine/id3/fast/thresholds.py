@@ -40,7 +40,7 @@ def counted_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
 def _sorted_keys(batch: Batch, pack: Pack, cells: Array) -> SortedKeys:
     """No disorder depends on the order of the classes, so each node renumbers them, with its commonest as 0."""
     commonest = batch.statistics.argmax(1)
-    keys = batch.keys(pack, cells, np.uint32, first_classes=commonest)
+    keys = batch.keys(pack, cells, batch.node_count, first_classes=commonest)
     Stretches(batch.groups, len(keys)).sort(keys)
     counts = np.zeros((batch.node_count, 1 << pack.class_bits), np.intp)
     new_numbers = np.arange(batch.class_count) ^ commonest[:, np.newaxis]

@@ -2,10 +2,12 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.progress import THREADS, in_parallel, report
@@ -56,6 +58,16 @@ def as_png(sheet: Printable) -> bytes:
     return png_bytes(as_image(sheet))
 
 
+@contextmanager
+def _painting_on(device: QPaintDevice) -> Iterator[QPainter]:
+    """A large drawing takes a second to end. `QPainter.end` would hold up the window's thread; deleting does not."""
+    painter = QPainter(device)
+    try:
+        yield painter
+    finally:
+        shiboken6.delete(painter)
+
+
 def as_svg(sheet: Printable) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator()
     width, height = (round(side / 0.75) for side in sheet.points)
@@ -65,7 +77,7 @@ def as_svg(sheet: Printable) -> bytes:
     generator.setViewBox(QRect(0, 0, width, height))
     generator.setTitle(sheet.picture.title or "Decision tree")
     generator.setDescription("Drawn with TreeStep")
-    with QPainter(generator) as painter:
+    with _painting_on(generator) as painter:
         sheet.paint(painter, width, height)
     # In pieces: a large tree makes 100 MB, and one pass over that would hold up the window's thread.
     buffer.open(QBuffer.OpenModeFlag.ReadOnly)
@@ -95,7 +107,7 @@ def as_pdf(sheet: Printable, *more: Printable) -> bytes:
     writer.setResolution(96)
     writer.setPageSize(QPageSize(QSizeF(*sheet.points), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
+    with _painting_on(writer) as painter:
         for number, page in enumerate((sheet, *more)):
             report(number / (len(more) + 1))
             if number:

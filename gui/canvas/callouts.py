@@ -26,16 +26,19 @@ def paint_callouts(painter: QPainter, scene: Scene, camera: Camera, screen: QRec
     smooth(painter)
     painter.scale(zoom, zoom)
     for item, (x, y) in zip(largest.tolist(), middles[largest].tolist(), strict=True):
-        content = scene.cards[item].content
+        content, parent = scene.cards[item].content, int(scene.parents[item])
+        # A branch's label means nothing under a nameless node.
+        makes_sense = not item or parent in named or parent not in on_screen
+        if len(taken) == _MOST_SHOWN or not makes_sense:
+            continue
         title, way_in = wrapped(STRONG, content.title, _WIDTH, 1)[0], " ".join(scene.labels[item].lines)
         way_in = wrapped(SMALL, way_in, _WIDTH, 1)[0]
         width, height = max(STRONG.width(title), SMALL.width(way_in)) + 12, 31 if way_in else 19
         rect = QRectF(min(max(x - width / 2, 2), room[0] - width - 2), y - height / 2, width, height)
-        is_split, parent = content.look in (Look.SPLIT, Look.FORCED), int(scene.parents[item])
-        # A branch's label means nothing under a nameless node, and a leaf's name must not seem to be its neighbour's.
-        makes_sense = not item or parent in named or parent not in on_screen
+        is_split = content.asks
+        # A leaf's name must not seem to be its neighbour's.
         fits = is_split or (content.look == Look.LEAF and width * zoom < scene.boxes[item, 2] * camera.scale[0] + 12)
-        if len(taken) < _MOST_SHOWN and makes_sense and fits and not any(map(rect.intersects, taken)):
+        if fits and not any(map(rect.intersects, taken)):
             named.add(item)
             taken.append(rect.adjusted(-2, 4, 2, -4))
             colour = theme.colour(content.hue)

@@ -1,12 +1,14 @@
 """What a card says, before it has a place or a colour."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from gui.picture.theme import Hue
 
 
-class Look(Enum):
+class Look(IntEnum):
+    """Integers, because they are the quickest to look up by."""
+
     OPEN = auto()
     NEXT = auto()
     SPLIT = auto()

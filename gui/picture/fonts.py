@@ -84,11 +84,13 @@ def wrapped(face: Face, text: str, width: float, most_lines: int) -> tuple[str, 
     return (*lines, rest)
 
 
-@lru_cache(maxsize=20_000)
 def in_lines(face: Face, text: str, width: float) -> tuple[str, ...]:
     """All of the text, broken between words. A word may run over `width`, and is broken only past twice that."""
-    if len(text) < 200 and face.width(text) <= width:
-        return (text,)
+    return (text,) if len(text) < 200 and face.width(text) <= width else _broken(face, text, width)
+
+
+@lru_cache(maxsize=20_000)
+def _broken(face: Face, text: str, width: float) -> tuple[str, ...]:
     lines = [""]
     # A sign stays with its number.
     for word in re.split(r"(?<![≤>=→]) ", text):

@@ -75,7 +75,9 @@ class Page:
             self._place(phrase.parts, phrase.width, phrase.hue)
 
     def add_text(self, text: str, face: Face = SMALL, ink: str = "muted", width: float | None = None) -> None:
-        for place, line in enumerate(in_lines(face, text, width or self.width) if text else ()):
+        if not text:
+            return
+        for place, line in enumerate(in_lines(face, text, width or self.width)):
             length = face.width(line)
             if place or not self.has_room_for(length):
                 self.end_line()

@@ -1,13 +1,15 @@
 """A column once it has been understood: numbers, or codes of categories."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, RowGroups, runs_in
 from engine.wording import MISSING, number
 
 SECONDS_A_DAY = 86_400
@@ -98,6 +100,14 @@ class Attribute:
         if self.spelling == NO_YEAR:
             return f"{int(day[-2:])} {MONTHS[int(day[5:7]) - 1].capitalize()}"
         return f"{day} {time}" if self.has_times else day
+
+
+def values_in(attributes: Sequence[Attribute], indices: Array, groups: RowGroups) -> list[tuple[Attribute, Array]]:
+    """The values of each group's rows in the attribute with its index. Neighbours of one attribute come together."""
+    firsts, _ = runs_in(indices)
+    asked = [attributes[index] for index in indices[firsts].tolist()]
+    spans = pairwise([*groups.starts[firsts].tolist(), len(groups.rows)])
+    return [(each, each.values.take(groups.rows[start:end])) for each, (start, end) in zip(asked, spans, strict=True)]
 
 
 def tidy(values: Array, scale: Array) -> Array:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array, RowGroups, owners_of, ranges, runs_in, scrambled, starts_of
-from engine.data.attribute import Attribute
+from engine.data.attribute import Attribute, values_in
 from engine.id3.questions import Cuts, EachValue, Groups, OneValue, Question
 
 
@@ -172,12 +172,7 @@ class QuestionList:
     def _route_alike(self, alike: slice, attributes: Sequence[Attribute], groups: RowGroups) -> Array:
         """For questions of one shape."""
         heads, shape = self.heads[alike], int(self.shapes[alike.start])
-        firsts, _ = runs_in(heads["attribute"])
-        asked = [attributes[index] for index in heads["attribute"][firsts].tolist()]
-        spans = pairwise([*groups.starts[firsts].tolist(), len(groups.rows)])
-        cells = [
-            attribute.values.take(groups.rows[start:end]) for attribute, (start, end) in zip(asked, spans, strict=True)
-        ]
+        asked, cells = zip(*values_in(attributes, heads["attribute"], groups), strict=True)
         values = cells[0] if len(cells) == 1 else np.concatenate(cells)
 
         def for_each_row(amounts: Array) -> Array:

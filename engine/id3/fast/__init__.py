@@ -8,6 +8,6 @@ Every cell is packed into one integer, its key. From the high bits to the low:
 Sorting a column's keys therefore lines up the rows of every node by value, all at once, and counting
 equal keys gives every node's table of category against class. A quantity has no class bits.
 
-Unweighted classes need nothing more, and `thresholds` scores them from the keys alone. Weights and
-quantities go through `running_sums`, which adds `place`, the row's position, to look up its amounts.
+Unweighted classes need nothing more, and `thresholds` and `leaders` score them from the keys alone. For
+weights and quantities, `summed_thresholds` adds `place`, the row's position in its node, to look up its amounts.
 """

@@ -1,12 +1,11 @@
 """What a search has found, and the questions that it amounts to."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Array, runs_in
-from engine.data.attribute import midpoint
+from engine.arrays import Array, RowGroups
+from engine.data.attribute import midpoint, values_in
 from engine.data.dataset import Dataset
 from engine.data.packing import Pack
 from engine.id3.fast.batch import OWN_BRANCH, BestSplits
@@ -57,15 +56,12 @@ class Scoreboard:
         return questions.replacing(grouped, self._groups(attributes[grouped], nodes[grouped], missing_sides[grouped]))
 
     def _numbers(self, pack: Pack, attributes: Array, ranks: Array) -> Array:
-        """The numbers that have these ranks (axis 1) in these attributes."""
+        """The two numbers (axis 0) that have these ranks in each of these attributes."""
         order = np.argsort(attributes.astype(np.uint16), kind="stable")
         rows = pack.examples[pack.attributes.searchsorted(attributes), ranks].T[order]
-        firsts, _ = runs_in(attributes[order])
-        spans, numbers = pairwise([*firsts.tolist(), len(rows)]), np.empty(rows.shape)
-        columns = [self.dataset.attributes[index].values for index in attributes[order[firsts]].tolist()]
-        numbers[order] = np.concatenate(
-            [values.take(rows[start:end]) for values, (start, end) in zip(columns, spans, strict=True)]
-        )
+        found = values_in(self.dataset.attributes, attributes[order], RowGroups(rows.ravel(), np.full(len(rows), 2)))
+        numbers = np.empty(rows.shape)
+        numbers[order] = np.concatenate([values for _, values in found]).reshape(rows.shape)
         return numbers.T
 
     def _groups(self, attributes: Array, nodes: Array, missing_sides: Array) -> QuestionList:

@@ -140,7 +140,7 @@ def _compact(content: Content, size: CardSize, counts: bool, bar: bool) -> Card:
     summary, page = content.summary, Page(_COMPACT_PAD, 2, _COMPACT_WIDTHS[size], _COMPACT_LINE, gap=6)
     in_one_line, is_narrow = size == CardSize.LINE, size == CardSize.NARROW
     way_in, title = content.way_in, content.title
-    if way_in and not content.asks:
+    if way_in and content.look in (Look.LEAF, Look.EMPTY):
         # Both may be Yes or No, so a leaf reads as a sentence: "if No → Yes".
         way_in, title = f"if {way_in}", f"→ {title}"
     # On a wide card it is quickest read in one line.

@@ -12,6 +12,7 @@ from engine.drawing.graph import drawn_tree, whole_tree
 from engine.drawing.layout import Box, lay_out
 from engine.drawing.options import CardSize, Style
 from engine.drawing.search import find_nodes
+from engine.id3.moves import as_of_step
 from engine.project.pruning import best_size
 from gui.picture.exports import start_painting
 from gui.picture.scene import build_scene
@@ -117,3 +118,9 @@ def test_a_compact_leaf_reads_as_a_sentence_with_its_share_set_apart(size, qapp)
     for card in scene.cards:
         (share,) = (run for run in card.runs if run.text.endswith("of all"))
         assert share.text.startswith("·") == any(run.y == share.y and run.x < share.x for run in card.runs)
+
+
+def test_an_open_compact_card_does_not_read_as_a_prediction(qapp):
+    scene = build_scene(as_of_step(finished("tennis").tree, 1), Folding(), Style(cards=CardSize.WIDE))
+    assert {"Rain", "next"} <= {run.text for run in scene.cards[2].runs}
+    assert {"Sunny", "open"} <= {run.text for run in scene.cards[3].runs}

@@ -61,7 +61,7 @@ def test_the_tree_is_the_textbooks(criterion, small_batches, monkeypatch):
         monkeypatch.setattr(pieces, "_PIECE_CELLS", 20)
         monkeypatch.setattr(pieces, "_CELLS_WORTH_THREADS", 20)
         monkeypatch.setattr(pieces, "_JOINED_ROWS", 12)
-        monkeypatch.setattr(leaders, "_CELLS_WORTH_THREADS", 0)
+        monkeypatch.setattr(leaders, "_CELLS_WORTH_SHARING", 0)
         monkeypatch.setattr(leaders, "_CELLS_IN_CACHE", 10)
         monkeypatch.setattr(search, "_ROWS_AT_ONCE", 20)
     for seed in range(40):
@@ -263,6 +263,13 @@ def test_all_the_winners_are_found_in_more_rows_than_16_bits_can_count():
     )
     assert found.scores == pytest.approx(expected.scores, abs=1e-12)
     assert found.splits.low.tolist() == expected.splits.low.tolist()
+
+
+def test_at_a_pure_node_all_thresholds_tie_and_the_first_is_offered():
+    rows, classes = np.arange(6), Classes(Attribute("y", Kind.CATEGORICAL, np.zeros(6, np.uint8), ("N", "Y")))
+    dataset = Dataset((Attribute("x", Kind.NUMERIC, rows * 1.0),), classes, rows).trained_on(rows)
+    questions, _ = search.best_questions(dataset, Rules(), RowGroups.single(rows), np.array([[6, 0]]))
+    assert questions[0].thresholds == (0.5,)
 
 
 NEAR_NUMBERS = [*(1 + np.arange(300) * 2.0**-52), *(-1e300 * (1 + np.arange(300) * 2.0**-51))]

@@ -41,6 +41,7 @@ class BestCuts(NamedTuple):
             places, remaining = places[which], remaining[which]
         nodes = sizes.cumsum().searchsorted(places, "right")
         runs, cuts = lines * len(sizes) + nodes, lines * int(sizes.sum()) + places
+        # The lowest of rival cuts is in the first column, and is its first threshold.
         rivals = nodes if wanted is Wanted.FIRST_WINNER else runs
         first_cuts = np.full(rivals.max(initial=0) + 1, cuts.max(initial=0))
         np.minimum.at(first_cuts, rivals, cuts)

@@ -19,14 +19,14 @@ from engine.id3.fast.stretches import Stretches
 from engine.id3.scores import TOLERANCE
 from engine.progress import THREADS, in_parallel
 
-_CELLS_WORTH_THREADS, _PIECE_CELLS, _CELLS_IN_CACHE = 1 << 17, 1 << 21, 1 << 18
+_CELLS_WORTH_SHARING, _MOST_CELLS_IN_A_SHARE, _CELLS_IN_CACHE = 1 << 17, 1 << 21, 1 << 18
+_MOST_COUNTED = (1 << 16) - 1
 
 
 def winning_thresholds(batch: Batch, pack: Pack) -> BestSplits:
-    """By entropy or Gini. Only the columns that win at a node are filled in.
-
-    Counts take 16 bits, so a node must have fewer than 65,536 rows, and the batch fewer than four times that.
-    """
+    """By entropy or Gini. Each node has both classes, and only the columns that win there are filled in."""
+    fits_in_16_bits = batch.groups.sizes.max() <= _MOST_COUNTED and len(batch.groups.rows) <= 4 * _MOST_COUNTED - 8
+    assert fits_in_16_bits, "`ways` keeps large nodes away, and `joined_up` keeps batches short"
     keys, so_far, most = _sorted_and_counted(batch, pack)
     classes, places, remaining = _best_leads(batch, most)
     wins = most[classes, places] == so_far[classes, :, places].T
@@ -42,11 +42,12 @@ def _sorted_and_counted(batch: Batch, pack: Pack) -> tuple[Array, Array, Array]:
     """
     groups, shape = batch.groups, (len(pack.cells), len(batch.groups.rows))
     cell_count = shape[0] * shape[1]
-    piece_count = THREADS * math.ceil(cell_count / _PIECE_CELLS / THREADS) if cell_count > _CELLS_WORTH_THREADS else 1
-    pieces = slices_of(shape[0], piece_count)
-    stretches = Stretches(groups, pieces[0].stop)
+    shares_each = math.ceil(cell_count / _MOST_CELLS_IN_A_SHARE / THREADS)
+    shares = slices_of(shape[0], THREADS * shares_each if cell_count > _CELLS_WORTH_SHARING else 1)
+    stretches = Stretches(groups, line_count=shares[0].stop)
     marks = stretches.node_marks(pack.cell_bits, rooms=np.ones_like(groups.sizes))
     keys, so_far = np.empty(shape, marks.dtype), np.empty((2, *shape), np.uint16)
+    # Counts along a whole line wrap around in 16 bits, but their differences within a node come out right.
     rows_so_far = np.arange(1, shape[1] + 1, dtype=np.uint16) - groups.starts.astype(np.uint16).repeat(groups.sizes)
     earlier_seconds = starts_of(batch.sums[1]).astype(np.uint16).repeat(groups.sizes)
 
@@ -57,25 +58,33 @@ def _sorted_and_counted(batch: Batch, pack: Pack) -> tuple[Array, Array, Array]:
         stretches.sort(own_keys)
         for some in slices_of(len(own_keys), math.ceil(own_keys.size / _CELLS_IN_CACHE)):
             firsts, seconds = own_counts[:, some]
-            _count_odd_keys(own_keys[some], out=seconds)
+            _count_second_class(own_keys[some], out=seconds)
             seconds -= earlier_seconds
             np.subtract(rows_so_far, seconds, out=firsts)
             own_counts[:, some] *= _is_before_another_number(own_keys[some])
         return own_counts.max(1)
 
-    return keys, so_far, reduce(np.maximum, in_parallel(sort_and_count, pieces))
+    return keys, so_far, reduce(np.maximum, in_parallel(sort_and_count, shares))
 
 
-def _count_odd_keys(keys: Array, out: Array) -> None:
-    """As `np.cumsum(keys & 1, axis=1)`, but quicker: four counts share a word, each of every fourth key."""
+def _count_second_class(keys: Array, out: Array) -> None:
+    """As `np.cumsum(keys & 1, axis=1)`, but quicker: four counts share a word, and are added up at once.
+
+    Each then covers every fourth key, so the count up to a place is the sum of the four that end there:
+
+        classes        1 0 1 1 | 1 1 0 1
+        every fourth   1 0 1 1 | 2 1 1 2
+        sums of four   1 1 2 3 | 4 5 5 6
+    """
     length = keys.shape[1]
-    counts = np.empty((len(keys), (length + 6) // 4 * 4), np.uint16)
-    counts[:, :3], counts[:, 3 : length + 3] = 0, keys
+    # Three zeros come first, so that the first place has four to add up too.
+    counts = np.empty((len(keys), 4 * math.ceil((3 + length) / 4)), np.uint16)
+    counts[:, :3], counts[:, 3 : 3 + length] = 0, keys
     counts &= 1
     words = counts.view(np.uint64)
     words.cumsum(1, out=words)
-    pairs = counts[:, 1:] + counts[:, :-1]
-    np.add(pairs[:, :length], pairs[:, 2 : length + 2], out=out)
+    sums_of_two = counts[:, 1:] + counts[:, :-1]
+    np.add(sums_of_two[:, :length], sums_of_two[:, 2 : 2 + length], out=out)
 
 
 def _is_before_another_number(keys: Array) -> Array:

@@ -17,7 +17,7 @@ from engine.progress import THREADS
 # Work is cut into pieces that stay in the processor's cache and that can be cancelled between.
 # Threads wait for one another between NumPy's calls, so the pieces are as large as that allows.
 _BATCH_ROWS, _JOINED_ROWS = 1 << 15, 1 << 17
-_PIECE_CELLS = 1 << 20
+_PIECE_CELLS, _JOINED_CELLS = 1 << 20, 1 << 22
 _CELLS_WORTH_THREADS = 1 << 18
 
 
@@ -46,10 +46,11 @@ def is_worth_threads(cells: int) -> bool:
     return cells > _CELLS_WORTH_THREADS
 
 
-def joined_up(batches: list[Batch]) -> list[Batch]:
+def joined_up(batches: list[Batch], pack: Pack) -> list[Batch]:
     """Fewer and larger batches for `leaders`, which shares out the columns itself."""
-    stretches = starts_of(np.array([len(batch.groups.rows) for batch in batches])) // _JOINED_ROWS
-    return [Batch.joined(batches[first : first + count]) for first, count in zip(*runs_in(stretches), strict=True)]
+    rows = min(_JOINED_ROWS, math.ceil(_JOINED_CELLS / len(pack.cells)))
+    firsts, counts = runs_in(starts_of(np.array([len(batch.groups.rows) for batch in batches])) // rows)
+    return [Batch.joined(batches[first : first + count]) for first, count in zip(firsts, counts, strict=True)]
 
 
 def whole_pieces(batches: list[Batch], pack: Pack) -> Iterator[Piece]:
@@ -73,7 +74,8 @@ def _cut_up(piece: Piece, batch_count: int) -> Iterator[Piece]:
     # A column's table of sums can outgrow its rows when there are many classes.
     table = batch.node_count if pack.numeric and not pack.are_scales else batch.node_count << pack.code_bits
     size = len(cells) * max(cells.shape[1], min(table, cells.shape[1]) * batch.class_count // 4)
-    count = math.ceil(size / _PIECE_CELLS)
+    # A cell takes more room where it has a weight or a quantity to look up.
+    count = math.ceil(size / (_PIECE_CELLS if batch.only_counts else _PIECE_CELLS * 2 / 3))
     if size > _CELLS_WORTH_THREADS:
         count = max(count, THREADS // batch_count)
     return (Piece(batch, pack, cells[some], attributes[some]) for some in slices_of(len(cells), count))

@@ -63,7 +63,7 @@ def _search_batches(dataset: Dataset, rules: Rules, batches: list[Batch]) -> Sco
         for batch in batches:
             by_way[way_for(batch, pack)].append(batch)
         if led := by_way[Way.LEADERS]:
-            for batch in joined_up(led):
+            for batch in joined_up(led, pack):
                 splits.take_in(winning_thresholds(batch, pack), pack.attributes, batch.nodes)
         if large := by_way[Way.SCREENED]:
             pieces += screened_pieces(large, pack)

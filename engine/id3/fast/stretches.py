@@ -24,9 +24,9 @@ class Stretches:
             keys[:, start:end].sort(axis=1)
 
     def node_marks(self, cell_bits: int, rooms: Array) -> Array:
-        """For each row, the high bits of its key. Each node needs so many times the room of a cell.
+        """For each row, the high bits of its key. A node has `rooms` different keys for each possible cell.
 
-        They begin again in each stretch, so most keys fit in 32 bits, which sort twice as fast as 64.
+        The marks begin again in each stretch, so most keys fit in 32 bits, which sort twice as fast as 64.
         """
         marks = starts_of(rooms)
         marks -= marks[self._first_nodes].repeat(self._node_counts)

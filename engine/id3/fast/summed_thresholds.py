@@ -16,11 +16,14 @@ from engine.id3.scores import TOLERANCE
 
 
 def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
-    keys, places = _sorted_cells(batch, pack, cells)
-    classes = pack.class_in(keys.astype(np.uint16)) if pack.class_bits else np.broadcast_to(np.uint8(0), keys.shape)
-    is_missing = pack.is_missing(keys) if pack.has_missing else None
-    fits = _thresholds_to_try(batch, keys >> pack.class_bits if pack.class_bits else keys, places, classes, is_missing)
-    rows, must_join = SortedRows(batch, places, classes, fits, None), np.zeros(len(keys) * batch.node_count, bool)
+    ordered, places = _sorted_cells(batch, pack, cells)
+    classes = (
+        pack.class_in(ordered.astype(np.uint16)) if pack.class_bits else np.broadcast_to(np.uint8(0), ordered.shape)
+    )
+    is_missing = pack.is_missing(ordered) if pack.has_missing else None
+    ranks = ordered >> pack.class_bits if pack.class_bits else ordered
+    fits = _thresholds_to_try(batch, ranks, places, classes, is_missing)
+    rows, must_join = SortedRows(batch, places, classes, fits, None), np.zeros(len(ordered) * batch.node_count, bool)
     if is_missing is not None:
         lines, absent = np.nonzero(is_missing)
         runs, their_places = lines * batch.node_count + batch.groups.owners[absent], places[lines, absent]
@@ -28,7 +31,7 @@ def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
         counts = np.bincount(runs, batch.repeats[their_places], len(must_join))
         must_join = (counts > 0) & (batch.rules.join_missing | (counts < batch.rules.min_leaf))
 
-    best = BestSplits.none((len(keys), batch.node_count))
+    best = BestSplits.none((len(ordered), batch.node_count))
     if must_join.any():
         remaining, size_terms, sides = _on_the_better_side(
             rows, must_join.reshape(best.low.shape)[:, batch.groups.owners]
@@ -40,7 +43,7 @@ def summed_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     else:
         remaining, size_terms = rows.remaining()
         cuts = batch.best_cuts(remaining)
-    best.set_cuts(cuts, pack, keys)
+    best.set_cuts(cuts, pack, ordered)
     if batch.rules.measure.is_ratio:
         best.size_terms.put(cuts.runs, size_terms.take(cuts.places))
     return best
@@ -86,10 +89,13 @@ def _on_the_better_side(rows: SortedRows, must_join: Array) -> tuple[Array, Arra
 
 
 def _sorted_cells(batch: Batch, pack: Pack, cells: Array) -> tuple[Array, Array]:
-    """The cells of each column in order, and the place of the row that each came from."""
+    """The cells of each column in order, and the place of the row that each came from.
+
+    A key is its node's mark, plus the cell, shifted up to leave just enough bits for a place in that node.
+    """
     groups, stretches = batch.groups, Stretches(batch.groups, len(cells))
-    _, bits = np.frexp(groups.sizes - 1)
-    marks = stretches.node_marks(pack.cell_bits, rooms=np.left_shift(1, bits, dtype=np.intp))
+    bits = np.ceil(np.log2(groups.sizes)).astype(np.intp)
+    marks = stretches.node_marks(pack.cell_bits, rooms=1 << bits)
     place_bits, starts = (
         bits.astype(marks.dtype).repeat(groups.sizes),
         groups.starts.astype(marks.dtype).repeat(groups.sizes),

@@ -10,17 +10,18 @@ from engine.id3.measures import ERROR
 
 # From this size a node is searched by itself, and screened. Plain counts are quicker to sort, and so gain later.
 _LARGE_ROWS, _LARGE_COUNTED_ROWS = 6_000, 20_000
-# With more, the tables of sums would outgrow the rows.
+# With more, the tables of sums would be several times as large as the rows.
 _MOST_SCREENED_CLASSES = 64
 
 
 class Way(Enum):
-    # Every column is searched in full, by sorting it or from a table of its sums.
+    # Every column is sorted, for `thresholds` or `summed_thresholds` to score.
     SORTED = auto()
+    # Every column is scored from a table of its sums.
     TALLIED = auto()
     # Only the columns that `screening` lets through are sorted.
     SCREENED = auto()
-    # Every column is sorted, and only the `leaders` are scored.
+    # As sorted, but by `leaders`, which takes the batches of a level together.
     LEADERS = auto()
 
 
@@ -35,7 +36,8 @@ def way_for(batch: Batch, pack: Pack) -> Way:
     if batch.node_count == 1 and rows >= large_rows(batch.target):
         is_cheap = len(pack.attributes) > 1 and batch.class_count <= _MOST_SCREENED_CLASSES
         return Way.SCREENED if is_cheap and tries_every_threshold(batch, pack) else Way.SORTED
-    if batch.only_counts and batch.class_count == 2 and batch.impurity is not ERROR and not pack.has_missing:
+    has_two_classes = batch.only_counts and batch.class_count == 2 and batch.statistics.all()
+    if has_two_classes and batch.impurity is not ERROR and not pack.has_missing:
         return Way.LEADERS
     return Way.SORTED
 

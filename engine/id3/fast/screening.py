@@ -6,6 +6,7 @@ never lower a branch's disorder. A column whose best case loses to a real thresh
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def may_win(batch: Batch, pack: Pack) -> Array:
     buckets = (1 << bucket_bits) + 1
     table_size = batch.class_count * batch.node_count * buckets
     row_slots = ((batch.groups.owners * batch.class_count + batch.classes) * buckets).astype(np.uint32)
-    amounts = [1] if batch.only_counts else batch.amounts
+    amounts: Sequence[Array | int] = [1] if batch.only_counts else batch.amounts
     if batch.impurity is SQUARED_SPREAD:
         amounts = [*batch.amounts, batch.amounts[1] ** 2 / batch.amounts[0]]
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from engine.project.history import History
 from gui.filing.export_kinds import FORMATS, Product
 from gui.shell.actions import Submenu
+from gui.shell.views import CELLS, FIELDS, READING
 from gui.shell.window import Window
 from gui.state.document import Document
 from gui.state.jobs import Purpose
@@ -194,10 +195,10 @@ class Driver:
 
     def data_tab(self, name):
         self.press("Data")
-        page = self.workspace.view("Data")
-        page.setCurrentWidget(tab := getattr(page, name))
+        title = {"cells": CELLS, "fields": FIELDS, "reading": READING}[name]
+        self.workspace.view("Data").show_tab(title)
         self.settle()
-        return tab
+        return self.workspace.view(title)
 
     def type_keys(self, text):
         """As fast as a machine: nothing that is queued gets a turn between the keys."""

@@ -201,12 +201,17 @@ class ExportDialog(QDialog):
         for name, texts in _DETAILS.items():
             self.shows[name].setText(texts[is_quantity])
         self.preview.show_alone(QImage())
+        # First, so that the dialog is laid out just once.
+        self._show_fields()
         self.open()
-        self.refresh()
+        self._preview()
 
     def refresh(self) -> None:
-        if not self.isVisible() or self.document.tree is None:
-            return
+        if self.isVisible() and self.document.tree is not None:
+            self._show_fields()
+            self._preview()
+
+    def _show_fields(self) -> None:
         product = self.subject.value
         self.format.offer(FORMATS.get(product, STILL_FORMATS).items())
         work, suffix, picture = self.document.work, self.suffix, self.picture
@@ -231,9 +236,12 @@ class ExportDialog(QDialog):
         self.copy_button.setVisible(product == Product.TREE)
         self.previews.setCurrentWidget(self.preview if is_drawn else self.text)
         self.notes.setText("Working it out…" if is_drawn else "")
+
+    def _preview(self) -> None:
+        work, suffix, picture = self.document.work, self.suffix, self.picture
         if self._is_a_plot:
             self._preview_plot(work, picture)
-        elif is_drawn:
+        elif self.subject.value != Product.CODE:
             self._preview_pages(work, suffix, picture)
         else:
             self.document.look_up("export preview", lambda: preview_text(suffix, work), self.text.setPlainText)

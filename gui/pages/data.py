@@ -1,32 +1,30 @@
 """The Data view: what was read, beside the tree, and the means to correct it."""
 
-from PySide6.QtWidgets import QTabWidget
+from collections.abc import Callable, Sequence
 
-from gui.pages.data_cells import CellsTab
-from gui.pages.data_fields import FieldsTab
-from gui.pages.data_reading import ReadingTab
-from gui.state.document import Document
-from gui.widgets.dialogs import Dialogs
+from PySide6.QtWidgets import QWidget
+
+from gui.widgets.lazy_tabs import LazyTabs
 
 
-class DataPage(QTabWidget):
-    def __init__(self, document: Document, dialogs: Dialogs) -> None:
-        super().__init__()
-        self.setAccessibleName("Data")
-        self.tabBar().setAccessibleName("Data")
-        self.cells, self.fields, self.reading = (
-            CellsTab(document, dialogs),
-            FieldsTab(document, dialogs),
-            ReadingTab(document),
-        )
-        self.addTab(self.cells, "Table")
-        self.addTab(self.fields, "Kinds and roles")
-        self.addTab(self.reading, "How it was read")
+class DataPage(LazyTabs):
+    def __init__(self, name: str, titles: Sequence[str], view_named: Callable[[str], QWidget]) -> None:
+        """The first tab has the cells."""
+        super().__init__(name, titles, view_named)
         # A cell that looks selected must get the keys, or they would step the tree.
-        self.currentChanged.connect(lambda: self._follow_tab())
-        self.setFocusProxy(self.cells.sheet)
+        self._cells = view_named(titles[0])
+        self._fill(0)
+        self.setFocusProxy(self._cells)
+        self.currentChanged.connect(self._follow_tab)
+        self.tabBarClicked.connect(self._follow_click)
 
-    def _follow_tab(self) -> None:
-        self.setFocusProxy(self.cells.sheet if self.currentWidget() is self.cells else self.tabBar())
+    def _follow_click(self, index: int) -> None:
+        """The tab bar keeps the focus only for someone who turns the tabs by key."""
+        if index == 0:
+            self.setCurrentIndex(index)
+            self.setFocus()
+
+    def _follow_tab(self, index: int) -> None:
+        self.setFocusProxy(self._cells if index == 0 else self.tabBar())
         if not self.tabBar().hasFocus():
             self.setFocus()

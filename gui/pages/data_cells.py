@@ -45,6 +45,7 @@ class CellsTab(View):
         self.preparing, self.count = Preparing(document, dialogs), label(role="muted", wrap=False)
         looking = row(self.search, self.count, self.sort_button, self.preparing)
         self.setLayout(column(tools, looking, self.sheet, margin=8))
+        self.setFocusProxy(self.sheet)
         document.replaced.connect(self._forget_arrangement)
 
     def refresh(self) -> None:

@@ -18,20 +18,8 @@ from engine.project.work import Work
 from gui.canvas.tree_views import CARDS, OVERVIEW, REGIONS
 from gui.filing.export_kinds import Product
 from gui.filing.filing import Filing
-from gui.shell.workspace import (
-    COLUMNS,
-    COMPARE,
-    DATA,
-    PRACTICE,
-    PREDICT,
-    PRUNE,
-    RESULTS,
-    SEGMENTS,
-    SETTINGS,
-    TEST,
-    TREE,
-    Workspace,
-)
+from gui.shell.views import COLUMNS, COMPARE, DATA, PRACTICE, PREDICT, PRUNE, RESULTS, SEGMENTS, SETTINGS, TEST, TREE
+from gui.shell.workspace import Workspace
 from gui.state.document import Document
 from gui.state.player import Player
 

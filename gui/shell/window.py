@@ -22,7 +22,8 @@ from gui.shell.guide import Guide
 from gui.shell.keys import Keys
 from gui.shell.menus import Menus
 from gui.shell.status import StatusBar
-from gui.shell.workspace import PRACTICE, SEGMENTS, TREE, Workspace
+from gui.shell.views import PRACTICE, SEGMENTS, TREE
+from gui.shell.workspace import Workspace
 from gui.state.document import Document
 from gui.state.player import Player
 from gui.widgets import appearance

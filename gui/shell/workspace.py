@@ -14,19 +14,34 @@ from gui.canvas.rows import RowsPanel
 from gui.canvas.stage import Stage
 from gui.canvas.tree_views import CARDS, TreeViews
 from gui.canvas.warnings import GiveawayNotice, OverfitNotice
-from gui.panels.growth import GrowthPanel
-from gui.panels.inspector import Inspector
+from gui.shell.views import (
+    CELLS,
+    COLUMNS,
+    DATA,
+    DATA_TABS,
+    FIELDS,
+    MODES,
+    NODE,
+    PRACTICE,
+    PREDICT,
+    PRUNE,
+    READING,
+    RESULTS,
+    RESULTS_TABS,
+    SETTINGS,
+    SIZE,
+    TREE,
+    make_data_tab,
+    make_page,
+    make_panel,
+    make_results_tab,
+)
 from gui.state.document import Document
 from gui.widgets.appearance import current
 from gui.widgets.basics import column, configured, holding
 from gui.widgets.dialogs import Dialogs
 from gui.widgets.icons import icon
 
-TREE, DATA, COLUMNS, RESULTS = "Tree", "Data", "Columns", "Results"
-RESULTS_TABS = SEGMENTS, TEST, CUTOFF, COMPARE = "Segments", "Test", "Cut-off", "Compare"
-NODE, SETTINGS = "Node", "Settings"
-# The user enters one of these at a time, and leaves it again.
-MODES = SIZE, PRUNE, PREDICT, PRACTICE = "Size", "Prune", "Predict", "Practice"
 _SIDE_WIDTH = 392
 
 
@@ -97,6 +112,7 @@ class Workspace(QSplitter):
         self.show_page(TREE)
 
     def view(self, name: str) -> Any:
+        """Each is made when it is first asked for."""
         if name not in self.views:
             self.views[name] = self._make(name)
         return self.views[name]
@@ -148,11 +164,11 @@ class Workspace(QSplitter):
 
     def show_notes(self) -> None:
         self.show_page(DATA)
-        data, work = self.view(DATA), self.document.work
+        work = self.document.work
         asks = any(field.doubt for field in work.schema.fields)
         # One note covers all the columns that are set aside.
         other_notes = len(work.notes) - (1 if work.schema.set_aside else 0)
-        data.setCurrentWidget(data.reading if asks or other_notes > 0 else data.fields)
+        self.view(DATA).show_tab(READING if asks or other_notes > 0 else FIELDS)
 
     def find_best_size(self) -> None:
         self.document.do(Change.BEST_SIZE, best_size)
@@ -161,8 +177,8 @@ class Workspace(QSplitter):
 
     def start_typing(self) -> None:
         self.show_page(DATA)
-        self.view(DATA).setCurrentIndex(0)
-        self.view(DATA).cells.sheet.setFocus()
+        self.view(DATA).show_tab(CELLS)
+        self.view(CELLS).setFocus()
 
     def show_rows(self, shown: bool) -> None:
         self._rows_wanted, self._shows_row_set = shown, False
@@ -224,42 +240,13 @@ class Workspace(QSplitter):
             QSettings().setValue(key, value)
 
     def _make(self, name: str) -> QWidget:
-        """Each is imported and made when it is first asked for, so that starting does not wait for it."""
-        document, dialogs = self.document, self._dialogs
-        if name in (NODE, SETTINGS):
-            return Inspector(document) if name == NODE else GrowthPanel(document)
-        if name == SEGMENTS:
-            from gui.pages.segments import SegmentsPage
-
-            segments = SegmentsPage(document, dialogs)
-            segments.node_chosen.connect(self._go_to)
-            return segments
+        if name in (DATA, COLUMNS, RESULTS):
+            return make_page(name, self.document, self._dialogs, self.view)
+        if name in DATA_TABS:
+            return make_data_tab(name, self.document, self._dialogs)
         if name in RESULTS_TABS:
-            from gui.pages.compare import ComparePage
-            from gui.pages.cutoff import CutoffPage
-            from gui.pages.testing import TestingPage
-
-            if name == CUTOFF:
-                return CutoffPage(document)
-            return TestingPage(document, dialogs) if name == TEST else ComparePage(document, dialogs)
-        if name == RESULTS:
-            from gui.pages.results import ResultsPage
-
-            return ResultsPage(RESULTS_TABS, self.view)
-        if name in (DATA, COLUMNS):
-            from gui.pages.columns import ColumnsPage
-            from gui.pages.data import DataPage
-
-            return (DataPage if name == DATA else ColumnsPage)(document, dialogs)
-        if name in (PRUNE, PREDICT):
-            from gui.panels.predicting import PredictingPanel
-            from gui.panels.pruning import PruningPanel
-
-            return (PruningPanel if name == PRUNE else PredictingPanel)(document, dialogs)
-        from gui.panels.practising import PractisingPanel
-        from gui.panels.sizing import SizePanel
-
-        return SizePanel(document) if name == SIZE else PractisingPanel(document)
+            return make_results_tab(name, self.document, self._dialogs, self._go_to)
+        return make_panel(name, self.document, self._dialogs)
 
     def _leave_modes(self) -> None:
         """They were entered for the last table. Practice goes on with the next."""

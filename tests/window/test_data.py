@@ -28,7 +28,7 @@ def test_a_student_types_a_table_in(app):
         ["sun", "slow", "2", "yes"],
         ["rain", "fast", "3", "no"],
     ]
-    app.enter(app.workspace.view("Data").cells.name, "Sky")
+    app.enter(app.workspace.view("Table").name, "Sky")
     app.press("Step")
     assert app.titles() == ["Sky?", "no", "yes"]
 
@@ -174,7 +174,7 @@ def test_a_cell_that_is_still_being_typed_is_saved_and_asked_about(app, tmp_path
     type_cells(app, "Foggy")
     app.dialogs.answers.append(None)
     assert not app.window.close()
-    app.click_cell(app.workspace.view("Data").cells.sheet, 1, 0)
+    app.click_cell(app.workspace.view("Table").sheet, 1, 0)
     type_cells(app, "Misty")
     app.dialogs.files.append(tmp_path / "work.treestep")
     app.press("Save")
@@ -211,3 +211,15 @@ def test_enter_goes_back_to_the_column_where_the_tabs_began(app):
         ["big", "small"],
         ["yes", "no"],
     ]
+
+
+def test_opening_data_makes_only_the_tab_on_show_and_gives_its_cells_the_keys(app):
+    app.press("Data")
+    views = app.workspace.views
+    assert views["Table"].sheet.hasFocus()
+    assert "Kinds and roles" not in views and "How it was read" not in views
+    tabs = views["Data"].tabBar()
+    app.click(tabs, tabs.tabRect(1).center())
+    assert views["Kinds and roles"].list.isVisible() and not views["Table"].isVisible()
+    app.click(tabs, tabs.tabRect(0).center())
+    assert views["Table"].sheet.hasFocus()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.clipboard import cells_in
 from engine.id3.naming import asked_at
-from gui.shell.workspace import PREDICT
+from gui.shell.views import PREDICT
 from tests.driver import LEFT
 from tests.helpers import cells_of, write_csv
 

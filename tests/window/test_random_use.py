@@ -50,8 +50,9 @@ def act(app, random, folder):
         count.stepBy(random.choice([-1, 1, 2]))
     elif kind == 17 and (data := app.workspace.views.get("Data")) and data.isVisible():
         data.setCurrentIndex(random.randrange(3))
-        data.cells.search.setText(random.choice(["", "", "v", "7"]))
-        if (model := data.cells.sheet.cells).rowCount() and data.cells.isVisible():
+        cells = app.workspace.view("Table")
+        cells.search.setText(random.choice(["", "", "v", "7"]))
+        if (model := cells.sheet.cells).rowCount() and cells.isVisible():
             cell = model.index(random.randrange(model.rowCount()), random.randrange(model.columnCount()))
             model.setData(cell, random.choice(["", "7", "v1", "k0", "<b>", "1,5"]))
     elif kind == 17 and app.tree and not app.document.practising:

@@ -9,6 +9,7 @@ from engine.arrays import Array, cross_count, owners_of, runs_in
 from engine.data.packing import Pack
 from engine.id3.fast.batch import Batch, BestSplits
 from engine.id3.fast.best_cuts import first_of_least
+from engine.id3.fast.bit_counts import bit_counts, suits_bit_counts
 from engine.id3.fast.disorder import disorder, n_log_n, weight_in
 
 
@@ -75,7 +76,7 @@ def _are_too_few(sizes: Array, batch: Batch) -> Array:
 
 def tally(batch: Batch, pack: Pack, cells: Array) -> Tally:
     if batch.node_count << pack.code_bits <= cells.shape[1]:
-        return tally_of_every_code(batch, pack, cells)
+        return _tally_of_every_code(batch, pack, cells)
     # A table of every category at every node would be mostly empty: list only what occurs.
     keys = _keys_by_run(batch, pack, cells)
     if batch.only_counts:
@@ -100,19 +101,27 @@ def _keys_by_run(batch: Batch, pack: Pack, cells: Array) -> Array:
     return keys.ravel()
 
 
-def tally_of_every_code(batch: Batch, pack: Pack, cells: Array) -> Tally:
-    keys, columns, tables = _keys_by_run(batch, pack, cells).astype(np.intp), len(cells), []
-    run_count = columns * batch.node_count
-    for amounts in [1] if batch.only_counts else [np.tile(each, columns) for each in batch.amounts]:
-        table = np.zeros(run_count << pack.cell_bits, np.result_type(amounts))
+def _tally_of_every_code(batch: Batch, pack: Pack, cells: Array) -> Tally:
+    by_run = np.ascontiguousarray(sums_of_every_code(batch, pack, cells).transpose(0, 2, 1))
+    sums, sizes = by_run.reshape(len(by_run), -1), None
+    if batch.rules.min_leaf > 1 and batch.only_counts:
+        sizes = sums.sum(0)
+    elif batch.rules.min_leaf > 1:
+        slots = _keys_by_run(batch, pack, cells) >> pack.class_bits
+        sizes = np.bincount(slots, np.tile(batch.repeats, len(cells)), sums.shape[1])
+    starts = np.arange(len(cells) * batch.node_count) << pack.code_bits
+    return Tally(sums, np.arange(sums.shape[1]) & pack.missing_code, starts, sizes)
+
+
+def sums_of_every_code(batch: Batch, pack: Pack, cells: Array) -> Array:
+    """The axes are the sum, the code and the run."""
+    shape = 1 << pack.code_bits, 1 << pack.class_bits
+    if batch.only_counts and suits_bit_counts(batch.groups, pack.cell_bits):
+        counts = bit_counts(cells, batch.groups, pack.cell_bits)
+        return counts.reshape(*shape, -1).transpose(1, 0, 2)[: batch.class_count].astype(np.intp)
+    keys, tables = _keys_by_run(batch, pack, cells).astype(np.intp), []
+    for amounts in [1] if batch.only_counts else [np.tile(each, len(cells)) for each in batch.amounts]:
+        table = np.zeros(len(cells) * batch.node_count << pack.cell_bits, np.result_type(amounts))
         np.add.at(table, keys, amounts)
-        tables.append(table.reshape(-1, 1 << pack.class_bits).T[: batch.class_count])
-    sums = np.ascontiguousarray(tables[0] if len(tables) == 1 else np.concatenate(tables))
-    sizes = None
-    if batch.rules.min_leaf > 1:
-        sizes = (
-            sums.sum(0)
-            if batch.only_counts
-            else np.bincount(keys >> pack.class_bits, np.tile(batch.repeats, columns), sums.shape[1])
-        )
-    return Tally(sums, np.arange(sums.shape[1]) & pack.missing_code, np.arange(run_count) << pack.code_bits, sizes)
+        tables.append(table.reshape(-1, *shape).T[: batch.class_count])
+    return tables[0] if len(tables) == 1 else np.concatenate(tables)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.packing import Pack
 from engine.id3.fast.batch import Batch, BestSplits
-from engine.id3.fast.categories import tally_of_every_code
+from engine.id3.fast.categories import sums_of_every_code
 from engine.id3.fast.disorder import disorder, n_log_n, weight_in
 from engine.id3.scores import TOLERANCE
 
@@ -15,13 +15,14 @@ from engine.id3.scores import TOLERANCE
 def tallied_thresholds(batch: Batch, pack: Pack, cells: Array) -> BestSplits:
     """The axes are the sum, the rank, and the run: one column at one node."""
     impurity, shape = batch.impurity, (len(cells), batch.node_count)
-    sums = tally_of_every_code(batch, pack, cells).sums.reshape(-1, shape[0] * shape[1], 1 << pack.code_bits)
-    rank_count = 1 << int(pack.rank_bits.max())
-    left = np.ascontiguousarray(sums[..., :rank_count].transpose(0, 2, 1))
-    has_rows = weight_in(left, impurity) > 0
+    sums = sums_of_every_code(batch, pack, cells)
+    has_rows = weight_in(sums[:, : 1 << int(pack.rank_bits.max())], impurity) > 0
+    # A scale from 1 to 5 has room for eight ranks, and the empty ones at its top need no scores.
+    rank_count = 1 + int(np.flatnonzero(has_rows.any(1)).max(initial=0))
+    left, has_rows = np.ascontiguousarray(sums[:, :rank_count]), has_rows[:rank_count]
     for rank in range(1, rank_count):
         left[:, rank] += left[:, rank - 1]
-    branches = [left, left[:, -1:] - left, *([sums[:, np.newaxis, :, -1]] if pack.has_missing else [])]
+    branches = [left, left[:, -1:] - left, *([sums[:, -1:]] if pack.has_missing else [])]
     remaining = reduce(np.add, (disorder(branch, impurity) for branch in branches))
     np.putmask(remaining, ~has_rows | (weight_in(branches[1], impurity) == 0), np.inf)
 

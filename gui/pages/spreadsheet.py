@@ -179,6 +179,8 @@ class Spreadsheet(TableView):
             last_row, last_column = self.cells.rowCount() - 1, self.cells.columnCount() - 1
             self.setCurrentIndex(self.cells.index(min(row, last_row), min(column, last_column)))
         self.fit_columns()
+        # Left to Qt's timer, this would have every cell painted a second time.
+        self.executeDelayedItemsLayout()
         self.viewport().update()
 
     def arrange(self, rows: Array | None, sorted_by: tuple[str, bool] | None) -> None:

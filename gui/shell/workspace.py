@@ -38,7 +38,7 @@ from gui.shell.views import (
 )
 from gui.state.document import Document
 from gui.widgets.appearance import current
-from gui.widgets.basics import column, configured, holding
+from gui.widgets.basics import column, configured, finish_layouts, holding
 from gui.widgets.dialogs import Dialogs
 from gui.widgets.icons import icon
 
@@ -135,6 +135,7 @@ class Workspace(QSplitter):
         if turning:
             (self.tree_views.in_front if name == TREE else self.view(name)).setFocus()
         self.changed.emit()
+        finish_layouts()
 
     def return_focus(self) -> None:
         """To the middle of the window, where keys do what the guide says."""

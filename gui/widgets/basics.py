@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+_DEEPEST_NESTING = 8
 # Qt would cut a field's text at 32,767 characters.
 LONGEST_TEXT = 2**30
 # A property of the buttons that are given the focus on purpose. Others get it only by Tab.
@@ -212,6 +213,14 @@ def holding(layout: QLayout) -> QWidget:
     made = QWidget()
     made.setLayout(layout)
     return made
+
+
+def finish_layouts() -> None:
+    """Qt passes a change of layout up one parent at each turn of its event loop, and paints the window after each."""
+    for _ in range(_DEEPEST_NESTING):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    # Each widget that has just been shown asks for a paint too, and these must all join the next one.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)
 
 
 def scrolling(*parts: Part, margin: int = 12) -> QScrollArea:

@@ -1,8 +1,9 @@
 import threading
 
 from openpyxl import Workbook
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.progress import report
@@ -223,3 +224,20 @@ def test_opening_data_makes_only_the_tab_on_show_and_gives_its_cells_the_keys(ap
     assert views["Kinds and roles"].list.isVisible() and not views["Table"].isVisible()
     app.click(tabs, tabs.tabRect(0).center())
     assert views["Table"].sheet.hasFocus()
+
+
+def test_turning_to_data_paints_its_cells_once(app):
+    class Paints(QObject):
+        count = 0
+
+        def eventFilter(self, watched, event):
+            self.count += event.type() == QEvent.Type.Paint
+            return False
+
+    paints = Paints()
+    app.data_tab("cells").sheet.viewport().installEventFilter(paints)
+    app.press("Tree", "Step")
+    paints.count = 0
+    app.press("Data")
+    QTest.qWait(50)
+    assert paints.count == 1

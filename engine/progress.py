@@ -4,6 +4,7 @@ The monitor belongs to the running thread, so that no function has to pass it al
 """
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -29,6 +30,7 @@ class Monitor:
     start: float = 0.0
     span: float = 1.0
     committed: bool = False
+    _rests_until: float = 0.0
     _lock: Lock = field(default_factory=Lock)
 
     def cancel(self) -> bool:
@@ -43,7 +45,13 @@ class Monitor:
             self.report()
             self.committed = True
 
+    def rest(self, seconds: float) -> None:
+        """Have the work wait at its next report, until so long from now."""
+        self._rests_until = time.monotonic() + seconds
+
     def report(self, share: float | None = None) -> None:
+        if (rest := self._rests_until - time.monotonic()) > 0:
+            time.sleep(rest)
         if self.cancelled:
             raise Cancelled
         if share is not None:

@@ -81,6 +81,7 @@ class Window(QMainWindow):
         return Guide(self, self.menus.keys)
 
     def show_export(self, product: Product | None = None) -> None:
+        self.document.make_way()
         self.player.stop()
         view = self.workspace.tree_views.view if self.workspace.page == TREE else CARDS
         on_show = {OVERVIEW: Product.OVERVIEW, REGIONS: Product.REGIONS}.get(view, Product.TREE)

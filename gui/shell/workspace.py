@@ -114,11 +114,13 @@ class Workspace(QSplitter):
     def view(self, name: str) -> Any:
         """Each is made when it is first asked for."""
         if name not in self.views:
+            self.document.make_way()
             self.views[name] = self._make(name)
         return self.views[name]
 
     def show_page(self, name: str) -> None:
         """Data sits beside the canvas, so that an edit can be watched; the others need the whole width."""
+        self.document.make_way()
         turning, self.page = name != self.page, name
         if name != TREE:
             if self.pages.indexOf(self.view(name)) < 0:

@@ -317,6 +317,9 @@ class Document(QObject):
         """As `look_up`, for what is slow."""
         self.run(Purpose.APPRAISE, "", work, done, topic)
 
+    def make_way(self) -> None:
+        self._jobs.make_way()
+
     def close(self) -> None:
         self._jobs.close()
 

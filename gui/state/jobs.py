@@ -13,6 +13,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from engine.errors import InputError
 from engine.progress import Monitor, watched_by
 
+_REST_SECONDS = 0.2
+
 
 class Purpose(Enum):
     # The user waits for these, in the order that they asked, with progress and Cancel.
@@ -94,6 +96,11 @@ class Jobs(QObject):
         if any(job.purpose.is_awaited for job in cancelled):
             self.changed.emit()
         return cancelled
+
+    def make_way(self) -> None:
+        """Threads take turns at Python, so an appraisal rests while the GUI thread builds and paints something."""
+        for job in self._lanes[Purpose.APPRAISE].jobs:
+            job.monitor.rest(_REST_SECONDS)
 
     def close(self) -> None:
         self._closed = True

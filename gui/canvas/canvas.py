@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -38,6 +38,8 @@ class Canvas(Stage):
         self._come_closer = self._has_picked = False
         # The arrangement on show is kept while the tree has more than so many nodes.
         self._steady_above: float = 0
+        self._after_paint = QTimer(self, singleShot=True)
+        self._after_paint.timeout.connect(self.choose_again)
         document.replaced.connect(lambda: self.show_scene(None))
         document.changed.connect(self.lay_out)
         document.view_changed.connect(self.lay_out)
@@ -88,7 +90,8 @@ class Canvas(Stage):
         elif 0 < abs(lost_height) < _BAR_HEIGHT:
             self.lay_out()
         else:
-            self.choose_again()
+            # Begun now, the layout would take turns at Python with the painting of the whole window.
+            self._after_paint.start()
 
     def selected_rect(self) -> QRectF | None:
         return None if self.selected_item is None else self.rect_of(self.selected_item)

@@ -24,3 +24,11 @@ def test_an_appraisal_rests_while_a_view_opens_and_then_goes_on(name, app, monke
     app.settle()
     assert sum(rests) == pytest.approx(0.2)
     assert results == ["finished"]
+
+
+def test_the_tree_is_fitted_to_its_new_room_only_after_the_turn_to_data(app, qtbot):
+    app.press("Finish")
+    app.action("Data").trigger()
+    assert app.document.idle
+    with qtbot.waitSignal(app.canvas.arranged):
+        app.settle()

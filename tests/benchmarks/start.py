@@ -83,7 +83,7 @@ def run(options):
         # In turns, so that both meet the same machine. The first turn fills the caches, and is not counted.
         turns = [
             (seconds(script, *arguments), seconds(ORANGE, *arguments, program=options.orange) if options.orange else 0)
-            for _ in range(10)
+            for _ in range(22)
         ]
         ours, theirs = map(statistics.median, zip(*turns[1:], strict=True))
         line(name, ours, theirs or None, theirs / ours or None)

@@ -50,8 +50,9 @@ class Monitor:
         self._rests_until = time.monotonic() + seconds
 
     def report(self, share: float | None = None) -> None:
-        if (rest := self._rests_until - time.monotonic()) > 0:
-            time.sleep(rest)
+        seconds_left = self._rests_until - time.monotonic()
+        if seconds_left > 0:
+            time.sleep(seconds_left)
         if self.cancelled:
             raise Cancelled
         if share is not None:

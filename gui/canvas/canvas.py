@@ -38,6 +38,7 @@ class Canvas(Stage):
         self._come_closer = self._has_picked = False
         # The arrangement on show is kept while the tree has more than so many nodes.
         self._steady_above: float = 0
+        # With no interval, a timer fires once the events that are waiting, such as a paint, are done.
         self._after_paint = QTimer(self, singleShot=True)
         self._after_paint.timeout.connect(self.choose_again)
         document.replaced.connect(lambda: self.show_scene(None))

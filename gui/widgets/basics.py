@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+# How many parents a change of layout is followed through.
 _DEEPEST_NESTING = 8
 # Qt would cut a field's text at 32,767 characters.
 LONGEST_TEXT = 2**30

@@ -63,7 +63,7 @@ def tree_sheet(
     sheet, told = compose(scene), []
     if not scene.is_whole_under(folding):
         where = "on one page" if picture.size == Size.PAGE else "on a slide" if picture.size else "in one picture"
-        more = "" if any_shape else " Ask for the whole tree (--whole) to get more."
+        more = "" if any_shape else ' For more, tick "Larger, rather than folded" (--whole).'
         told.append(f"{_share_shown(scene)} can be read {where}; the smallest subtrees are marked as folded.{more}")
     if not (vector or picture.size) and sheet.zoom < picture.scale:
         told.append(f"To stay within the size limit, the picture is at {sheet.zoom:.1f} times screen resolution.")

@@ -354,3 +354,10 @@ def test_dates_are_marked_at_years_or_months_and_large_numbers_have_commas():
     assert [text for _, text in days.ticks(4)] == ["2018", "2019", "2020", "2021"]
     assert [text for _, text in days.ticks(9)][:3] == ["2018-01", "2018-07", "2019-01"]
     assert "400,000" in [text for _, text in prices.ticks(5)]
+
+
+def test_the_message_about_a_folded_png_names_the_box_that_shows_more(app):
+    app.sample("Loans, easy to overfit")
+    app.press("Finish")
+    app.export("tree.png")
+    assert f'tick "{app.window.export_dialog.whole.text()}"' in app.sentence
